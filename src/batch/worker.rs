@@ -1,0 +1,105 @@
+//! Judges and renders the rows of a chunk.
+
+use std::sync::Arc;
+
+use super::resolver::Resolver;
+use super::sites::Site;
+use super::summary::{Blockers, Counts};
+use super::{Notice, Row, Settings};
+use crate::exit::Exit;
+use crate::lists::{Chunk, Item, List, Problem};
+use crate::robots::Verdict;
+use crate::target::{UrlError, quote};
+
+/// A chunk, and what has come of it since it was last collected.
+#[derive(Default)]
+pub(super) struct Job {
+    pub chunk: Chunk,
+    /// The chunk's share of the look-ahead.
+    pub weight: usize,
+    pub output: Vec<u8>,
+    pub notices: Vec<Notice>,
+    pub counts: Counts,
+    /// The first row that is not judged yet.
+    pub next: usize,
+    /// The site that that row waits for.
+    pub waiting: Option<Arc<Site>>,
+}
+
+pub(super) struct Worker {
+    settings: Arc<Settings>,
+    resolver: Resolver,
+    pub blockers: Blockers,
+    urls_seen: u64,
+}
+
+impl Worker {
+    pub fn new(settings: &Arc<Settings>) -> Self {
+        let resolver = Resolver::new(Arc::clone(&settings.sites), settings.base.clone());
+        Self { settings: Arc::clone(settings), resolver, blockers: Blockers::default(), urls_seen: 0 }
+    }
+
+    /// Goes as far as it can without waiting, then starts the fetches that the other rows need.
+    pub fn begin(&mut self, job: &mut Job) {
+        self.advance(job);
+        for index in job.next..job.chunk.row_count() {
+            // A bad row is reported when its turn comes.
+            let _ = self.resolver.resolve(job.chunk.item(index).url);
+        }
+    }
+
+    /// Judges rows until one needs a robots.txt that is not in yet.
+    pub fn advance(&mut self, job: &mut Job) {
+        let Settings { sites, format, only, .. } = &*self.settings;
+        let Job { chunk, output, notices, counts, next, waiting, .. } = job;
+        let list = &*chunk.list;
+        while *next < chunk.row_count() {
+            let item = chunk.item(*next);
+            match self.resolver.resolve(item.url) {
+                Ok(page) => {
+                    let Some(policies) = page.site.policies() else {
+                        *waiting = Some(Arc::clone(page.site));
+                        return;
+                    };
+                    page.site.take_notices(notices);
+                    self.urls_seen += 1;
+                    for (crawler, policy) in policies.iter().enumerate() {
+                        let decision = if page.is_spelt {
+                            policy.decide_spelt(page.path)
+                        } else {
+                            policy.decide(page.path)
+                        };
+                        let verdict = decision.verdict();
+                        counts.count(verdict);
+                        if let (Verdict::Blocked, Some(rule)) = (verdict, decision.rule) {
+                            self.blockers.count(page.site, rule, self.urls_seen);
+                        }
+                        if only.is_none_or(|only| only == verdict) {
+                            format
+                                .write(output, &Row { list, item, crawler, answer: Some((page, decision)) });
+                        }
+                    }
+                }
+                Err(error) => {
+                    notices.push(Notice::Problem(bad_row(list, item, &error)));
+                    for crawler in 0..sites.crawlers().len() {
+                        counts.invalid += 1;
+                        if only.is_none() {
+                            format.write(output, &Row { list, item, crawler, answer: None });
+                        }
+                    }
+                }
+            }
+            counts.urls += 1;
+            *next += 1;
+        }
+        notices.extend(chunk.problems.drain(..).map(Notice::Problem));
+    }
+}
+
+fn bad_row(list: &List, item: Item, error: &UrlError) -> Problem {
+    let quoted = quote(&String::from_utf8_lossy(item.url));
+    let message =
+        format!("{}, {} {}: '{quoted}' is no usable URL: {error}", list.name, list.unit, item.number);
+    Problem { exit: Exit::Misuse, message }
+}

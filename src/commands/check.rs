@@ -1,0 +1,134 @@
+//! `robotest URL --agent NAME`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, ValueHint};
+
+use super::args::{self, AgentArgs, DraftArg, FetchArgs, JobsArg};
+use super::rows::{self, Volume};
+use crate::batch::{RowFormat, Run, Settings, Sites};
+use crate::check::Check;
+use crate::crawlers::Crawler;
+use crate::exit::Exit;
+use crate::input::Input;
+use crate::render;
+use crate::render::console::Console;
+use crate::render::rows::{JsonRows, TextRows};
+use crate::robots::NotRules;
+use crate::source::Retrieval;
+use crate::target::Target;
+
+#[derive(Args, Debug)]
+pub struct CheckArgs {
+    /// The page to check; with --file, a path such as /shop?x=1 will do
+    #[arg(value_name = "URL", required = true, value_hint = ValueHint::Url)]
+    pub urls: Vec<String>,
+
+    #[command(flatten)]
+    agents: AgentArgs,
+
+    #[command(flatten)]
+    draft: DraftArg,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Show only N lines around the deciding line and its group's User-agent lines
+    #[arg(short = 'C', long, value_name = "N")]
+    context: Option<u32>,
+
+    /// Write the robots.txt that was tested to FILE, unchanged
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    save: Option<PathBuf>,
+
+    /// Print nothing; the exit code is the answer
+    #[arg(short, long)]
+    quiet: bool,
+
+    #[command(flatten)]
+    fetch: FetchArgs,
+}
+
+impl CheckArgs {
+    pub fn run(self, console: &mut Console) -> Result<Exit> {
+        let crawlers = self.agents.required()?;
+        match &self.urls[..] {
+            [url] if self.agents.is_single(&crawlers) => {
+                self.single(&args::target(url)?, &crawlers[0], console)
+            }
+            _ => self.several(crawlers, console),
+        }
+    }
+
+    fn single(&self, target: &Target, crawler: &Crawler, console: &mut Console) -> Result<Exit> {
+        let fetcher = self.fetch.fetcher(std::slice::from_ref(crawler), [target])?;
+        let retrieval = self.draft.read_or_fetch(target, &fetcher)?;
+        self.save(&retrieval, console)?;
+        let check = Check::new(target, crawler, &retrieval);
+        match (self.quiet, self.json) {
+            (true, _) => {}
+            (false, true) => render::check::json(&mut console.out, &check)?,
+            (false, false) => render::check::text(&mut console.out, console.theme, &check, self.context)?,
+        }
+        Ok(check.decision().verdict().into())
+    }
+
+    fn several(self, crawlers: Vec<Crawler>, console: &mut Console) -> Result<Exit> {
+        // A bad URL gets an `invalid` row.
+        let targets: Vec<_> = self.urls.iter().filter_map(|url| Target::parse(url).ok()).collect();
+        let fetcher = Arc::new(self.fetch.fetcher(&crawlers, &targets)?);
+        let format: Box<dyn RowFormat> = if self.json {
+            Box::new(JsonRows::new(&crawlers))
+        } else {
+            Box::new(TextRows::new(console.theme, &crawlers))
+        };
+        let draft = self.draft.read()?;
+        let sites = Sites::new(crawlers, Arc::clone(&fetcher), JobsArg::DEFAULT.into(), draft.as_ref());
+        if let Some(draft) = &draft {
+            self.save(draft, console)?;
+        } else if self.save.is_some() {
+            let mut origins = targets.iter().filter_map(Target::origin);
+            let Some(origin) = origins.next().filter(|first| origins.all(|other| other == *first)) else {
+                bail!("--save writes one robots.txt, so the URLs must share one origin");
+            };
+            let retrieval = Retrieval::fetch(&fetcher, origin.robots_url())?;
+            self.save(&retrieval, console)?;
+            sites.insert(origin, &retrieval);
+        }
+        let run =
+            Run::start(Settings { sites: Arc::new(sites), base: None, only: None, format }, move |feed| {
+                feed.push_all("command line", "URL", &self.urls);
+            });
+        Ok(rows::print(run, Volume::quiet_if(self.quiet), console)?.0)
+    }
+
+    fn save(&self, retrieval: &Retrieval, console: &Console) -> Result<()> {
+        let Some(path) = &self.save else { return Ok(()) };
+        let shown = path.display();
+        // A soft 404 is an error page, and must not replace a real file.
+        let Some(contents) =
+            retrieval.contents().filter(|contents| contents.not_rules != Some(NotRules::Html))
+        else {
+            console
+                .messages
+                .warning(format_args!("there is no robots.txt to save, so {shown} is left as it is"));
+            return Ok(());
+        };
+        if self.is_draft(path) {
+            return Ok(());
+        }
+        fs::write(path, contents.robots.bytes())
+            .with_context(|| format!("cannot save the robots.txt to {shown}"))?;
+        console.messages.warn_if_incomplete(retrieval);
+        Ok(())
+    }
+
+    fn is_draft(&self, path: &Path) -> bool {
+        let Some(Input::File(draft)) = self.draft.input() else { return false };
+        draft.canonicalize().is_ok_and(|draft| path.canonicalize().is_ok_and(|path| path == draft))
+    }
+}

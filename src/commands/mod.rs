@@ -1,0 +1,87 @@
+//! The command line: one file for each command, with its arguments and its wiring.
+
+mod args;
+mod check;
+mod crawlers;
+mod rows;
+mod usage;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::exit::Exit;
+use crate::render::console::Console;
+
+const EXAMPLES: &str = "\
+Examples:
+  robotest example.com/shop/cart --agent Googlebot   Which line decides?
+  robotest /shop/cart -a Bingbot --file robots.txt   Test a draft
+  robotest example.com/blog -a @ai                   One row for each AI crawler
+
+Exit codes:
+  0 allowed, clean or unchanged   2 misuse or a local fault
+  1 blocked, faulty or changed    3 undetermined";
+
+/// May this crawler fetch this page, and which line of robots.txt decides?
+#[derive(Parser, Debug)]
+#[command(
+    name = "robotest",
+    version,
+    after_help = EXAMPLES,
+    override_usage = "robotest <URL>... --agent <NAME> [OPTIONS]\n       robotest <COMMAND> [OPTIONS]",
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true,
+    max_term_width = 100
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+
+    #[command(flatten)]
+    check: check::CheckArgs,
+}
+
+// Deferring spares a check the cost of building every other command's arguments.
+#[derive(Subcommand, Debug)]
+#[command(defer = true)]
+enum Command {
+    /// List the known crawlers, or give each one's verdict on a page
+    #[command(after_help = crawlers::EXAMPLES)]
+    Crawlers(crawlers::CrawlersArgs),
+}
+
+impl Cli {
+    fn run(self, console: &mut Console) -> Result<Exit> {
+        match self.command {
+            None => self.check.run(console),
+            Some(Command::Crawlers(command)) => command.run(console),
+        }
+    }
+}
+
+/// Runs a command line, whose first word is the program's name.
+pub fn run(words: Vec<OsString>) -> Exit {
+    let cli = match usage::parse(words) {
+        Ok(cli) => cli,
+        Err(exit) => return exit,
+    };
+    let mut console = Console::new(match cli.color {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    });
+    let result = cli.run(&mut console);
+    let flushed = console.out.flush();
+    result.and_then(|exit| Ok(flushed.map(|()| exit)?)).unwrap_or_else(|error| {
+        console.messages.error(format_args!("{error:#}"));
+        Exit::Misuse
+    })
+}

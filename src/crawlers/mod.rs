@@ -1,0 +1,146 @@
+//! Crawlers: the known ones, and whatever name or header a user gives.
+
+mod catalogue;
+mod header;
+mod near_miss;
+
+pub use catalogue::{Evidence, Known, Obeys, Purpose};
+pub use near_miss::closest;
+
+use crate::robots::{Dialect, Robots, RuleSet, Selection, Token};
+
+/// Why some text names no crawler.
+#[derive(Debug, thiserror::Error)]
+pub enum CrawlerError {
+    #[error("the crawler's name is empty; give one such as Googlebot, or '*'")]
+    Empty,
+    #[error(
+        "there is no set {0}; the sets are @search, @ai, @ai-training, @ai-search, @user-fetch, \
+         @ads, @social, @seo, @archive and @all"
+    )]
+    UnknownSet(String),
+}
+
+/// A crawler, with all that decides how it reads a file.
+#[derive(Clone, Debug)]
+pub struct Crawler {
+    name: String,
+    /// The tokens to try, in order, ending with `*` unless it skips that group.
+    tokens: Vec<Token>,
+    dialect: Dialect,
+    known: Option<&'static Known>,
+    /// The header that the name was read from.
+    typed_header: Option<String>,
+}
+
+impl Crawler {
+    /// The crawler with exactly this name. Without a `dialect`, Google's crawlers get Google's.
+    pub fn named(name: &str, dialect: Option<Dialect>) -> Self {
+        let known = Known::named(name);
+        let mut tokens: Vec<_> = match known {
+            Some(known) => known.tokens().map(Token::new).collect(),
+            None => vec![Token::new(name)],
+        };
+        if name != "*" && !known.is_some_and(|known| known.skips_wildcard) {
+            tokens.push(Token::wildcard());
+        }
+        let own_dialect = match known {
+            Some(known) if known.operator == "Google" => Dialect::Google,
+            _ => Dialect::Rfc,
+        };
+        let name = known.map_or(name, |known| known.name).to_owned();
+        Self { name, tokens, dialect: dialect.unwrap_or(own_dialect), known, typed_header: None }
+    }
+
+    /// The crawler that a name, a name with a version, or a whole header stands for.
+    pub fn parse(text: &str, dialect: Option<Dialect>) -> Self {
+        let text = match text.split_once(':') {
+            Some((field, value)) if field.eq_ignore_ascii_case("user-agent") => value.trim(),
+            _ => text,
+        };
+        if !text.contains(['/', '(', ';']) {
+            return Self::named(text, dialect);
+        }
+        let mut crawler = Self::named(header::name_in(text), dialect);
+        if !text.contains('/') {
+            // A file can hold this very text as a name, brackets and all.
+            crawler.tokens.insert(0, Token::new(text));
+        }
+        Self { typed_header: Some(text.to_owned()), ..crawler }
+    }
+
+    /// The crawlers that names, headers and `@sets` stand for. A set adds only those not yet there.
+    pub fn expand(texts: &[impl AsRef<str>], dialect: Option<Dialect>) -> Result<Vec<Self>, CrawlerError> {
+        let mut crawlers: Vec<Self> = Vec::new();
+        for text in texts.iter().flat_map(|text| split_known(text.as_ref().trim())) {
+            if let Some(set) = text.strip_prefix('@').map(str::to_ascii_lowercase) {
+                let members: Vec<_> = Known::all().iter().filter(|known| known.is_in(&set)).collect();
+                if members.is_empty() {
+                    return Err(CrawlerError::UnknownSet(text.to_owned()));
+                }
+                for known in members {
+                    if !crawlers.iter().any(|crawler| crawler.name == known.name) {
+                        crawlers.push(Self::named(known.name, dialect));
+                    }
+                }
+            } else {
+                let crawler = Self::parse(text, dialect);
+                if crawler.name.is_empty() {
+                    return Err(CrawlerError::Empty);
+                }
+                crawlers.push(crawler);
+            }
+        }
+        Ok(crawlers)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    pub fn known(&self) -> Option<&'static Known> {
+        self.known
+    }
+
+    /// The same crawler, reading files another way.
+    pub fn in_dialect(&self, dialect: Dialect) -> Self {
+        Self { dialect, ..self.clone() }
+    }
+
+    /// The User-Agent header that it sends, as far as is known.
+    pub fn header(&self) -> &str {
+        let catalogued = self.known.and_then(|known| known.header);
+        self.typed_header.as_deref().or(catalogued).unwrap_or(&self.name)
+    }
+
+    /// The groups of `robots` that it follows.
+    pub fn select<'a>(&self, robots: &'a Robots) -> Option<Selection<'a>> {
+        robots.groups(self.dialect).select(&self.tokens)
+    }
+
+    /// The rules of `robots` that it follows.
+    pub fn rule_set(&self, robots: &Robots) -> RuleSet {
+        self.select(robots).map_or_else(|| RuleSet::empty(self.dialect), |selection| selection.rule_set())
+    }
+}
+
+/// Whether `text` is a set, `*`, or the name of a known crawler.
+pub fn is_recognised(text: &str) -> bool {
+    text.starts_with('@') || text == "*" || Known::named(text).is_some()
+}
+
+/// Splits `Googlebot,Bingbot`, which as one name would silently get the `*` group. Headers hold
+/// commas too, so the text stays whole unless it is plainly a list.
+fn split_known(text: &str) -> Vec<&str> {
+    let parts: Vec<_> = text.split(',').map(str::trim).collect();
+    let is_list = !text.contains(['/', '(', ';']) && parts.iter().any(|part| is_recognised(part));
+    if is_list { parts } else { vec![text] }
+}

@@ -1,0 +1,47 @@
+//! The exit codes that every command shares.
+
+use std::process::ExitCode;
+
+use crate::robots::Verdict;
+
+/// How a run ended. Variants rise in rank, so the outcome of several results is their maximum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Allowed, clean, unchanged, or all expectations hold.
+    #[default]
+    Pass,
+    /// Blocked, lint errors, changed, or an expectation fails.
+    Fail,
+    /// No answer could be reached.
+    Undetermined,
+    /// Misuse, or a fault on this machine.
+    Misuse,
+}
+
+impl Exit {
+    /// `Fail` if `failed`, otherwise `Pass`.
+    pub fn fail_if(failed: bool) -> Self {
+        if failed { Self::Fail } else { Self::Pass }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Allowed => Self::Pass,
+            Verdict::Blocked => Self::Fail,
+            Verdict::Undetermined => Self::Undetermined,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Pass => 0,
+            Exit::Fail => 1,
+            Exit::Misuse => 2,
+            Exit::Undetermined => 3,
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! robotest, a robots.txt tester.
+//!
+//! The command line is the public interface. This library exists for tests and benchmarks, and
+//! promises no stability. `docs/architecture.md` is the map.
+
+pub mod batch;
+pub mod check;
+pub mod commands;
+pub mod crawlers;
+pub mod exit;
+pub mod fetch;
+pub mod input;
+pub mod limits;
+pub mod lists;
+mod pool;
+mod render;
+pub mod robots;
+mod scan;
+pub mod self_test;
+pub mod source;
+pub mod target;

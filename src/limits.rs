@@ -1,0 +1,31 @@
+//! Every size limit, in one place. `docs/commands.md` lists them for users.
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// Bytes of a robots.txt that crawlers match against (RFC 9309 §2.5).
+pub const ROBOTS_MATCHED: usize = 500 * KIB;
+/// Bytes of a robots.txt that are kept for saving, linting and storing.
+pub const ROBOTS_KEPT: usize = 8 * MIB;
+/// Redirects followed in a row (RFC 9309 §2.3.1.2).
+pub const REDIRECTS: usize = 5;
+/// Bytes of one URL.
+pub const URL: usize = 64 * KIB;
+/// Bytes of one line or record of a list.
+pub const RECORD: usize = MIB;
+/// Bytes of one sitemap or page, after decompression.
+pub const DOCUMENT: usize = 100 * MIB;
+/// Sitemap indexes that may nest.
+pub const INDEX_LEVELS: usize = 3;
+/// Sitemaps that one index may list.
+pub const INDEX_CHILDREN: usize = 50_000;
+/// Bytes of an expectations file.
+pub const EXPECTATIONS: usize = MIB;
+
+/// A limit as its messages name it.
+pub fn describe(bytes: usize) -> String {
+    match bytes {
+        MIB.. => format!("{} MiB", bytes / MIB),
+        _ => format!("{} KiB", bytes / KIB),
+    }
+}

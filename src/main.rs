@@ -1,0 +1,7 @@
+//! The `robotest` binary.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    robotest::commands::run(std::env::args_os().collect()).into()
+}

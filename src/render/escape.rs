@@ -1,0 +1,65 @@
+//! The one place that makes untrusted text safe for a terminal.
+
+use std::fmt::{self, Display, Write};
+use std::io;
+
+/// Whether a terminal would act on `c`, or reorder the text around it, rather than show it.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Shows bytes as text, with what is unsafe or not UTF-8 as an escape such as `\x1b`.
+pub struct Safe<T>(pub T);
+
+impl<T: AsRef<[u8]>> Safe<T> {
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        io::Write::write_fmt(out, format_args!("{self}")).expect("text can be written to memory");
+    }
+}
+
+impl<T: AsRef<[u8]>> Display for Safe<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, self.0.as_ref(), false)
+    }
+}
+
+/// Like [`Safe`], for a line of a file: a tab becomes a space, and invisible characters show.
+pub struct SafeLine<'a>(pub &'a [u8]);
+
+impl Display for SafeLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, self.0, true)
+    }
+}
+
+fn write_escaped(f: &mut fmt::Formatter<'_>, bytes: &[u8], in_file: bool) -> fmt::Result {
+    let needs_escape = |c| is_unsafe(c) || in_file && crate::robots::is_invisible(c);
+    for chunk in bytes.utf8_chunks() {
+        let mut rest = chunk.valid();
+        while let Some((at, c)) = rest.char_indices().find(|&(_, c)| needs_escape(c)) {
+            f.write_str(&rest[..at])?;
+            match c {
+                '\t' if in_file => f.write_char(' ')?,
+                '\0'..='\x7f' => write!(f, "\\x{:02x}", u32::from(c))?,
+                _ => write!(f, "{}", c.escape_unicode())?,
+            }
+            rest = &rest[at + c.len_utf8()..];
+        }
+        f.write_str(rest)?;
+        chunk.invalid().iter().try_for_each(|byte| write!(f, "\\x{byte:02x}"))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_unsafe_gets_through() {
+        let text = b"a\x1b[2J\t\xe9\xc2\x9b\xe2\x80\xae\xc2\xa0\xc3\xa9";
+        assert_eq!(Safe(text).to_string(), "a\\x1b[2J\\x09\\xe9\\u{9b}\\u{202e}\u{a0}é");
+        assert_eq!(SafeLine(text).to_string(), r"a\x1b[2J \xe9\u{9b}\u{202e}\u{a0}é");
+    }
+}

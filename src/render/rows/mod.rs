@@ -1,0 +1,54 @@
+//! Rows, in each format. They are put together from bytes, as this is the hot path of `batch`.
+
+mod csv;
+mod json;
+mod text;
+
+use std::borrow::Cow;
+
+pub use self::csv::CsvRows;
+pub use self::json::JsonRows;
+pub use self::text::TextRows;
+use crate::batch::Row;
+use crate::target::redact;
+
+const INVALID: &str = "invalid";
+const INVALID_REASON: &str = "invalid-url";
+
+impl Row<'_> {
+    fn verdict(&self) -> &'static str {
+        self.answer.map_or(INVALID, |(_, decision)| decision.verdict().as_str())
+    }
+
+    fn reason(&self) -> &'static str {
+        self.answer.map_or(INVALID_REASON, |(_, decision)| decision.reason.code())
+    }
+
+    /// Writes the URL and returns true, if it is known to need no escaping.
+    #[inline]
+    fn write_plain_url(&self, out: &mut Vec<u8>) -> bool {
+        let page = self.answer.map(|(page, _)| page).filter(|page| page.is_plain);
+        page.inspect(|page| page.shown.iter().for_each(|piece| out.extend_from_slice(piece))).is_some()
+    }
+
+    /// The URL, or the text that should have been one, without a password.
+    fn url(&self) -> Cow<'_, [u8]> {
+        match self.answer {
+            Some((page, _)) if page.shown[1].is_empty() => page.shown[0].into(),
+            Some((page, _)) => page.shown.concat().into(),
+            None => redacted(self.item.url),
+        }
+    }
+}
+
+fn redacted(text: &[u8]) -> Cow<'_, [u8]> {
+    match redact(&String::from_utf8_lossy(text)) {
+        Cow::Borrowed(_) => text.into(),
+        Cow::Owned(redacted) => redacted.into_bytes().into(),
+    }
+}
+
+#[inline]
+fn write_number(out: &mut Vec<u8>, number: u32) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}

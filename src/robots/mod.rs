@@ -1,0 +1,30 @@
+//! RFC 9309, and Google's reading of it, with no I/O.
+//!
+//! | RFC 9309 | Module |
+//! |---|---|
+//! | §2.2 syntax | [`line`] |
+//! | §2.2.1 groups and product tokens | [`group`], [`dialect`] |
+//! | §2.2.2 precedence | [`rule`], [`rule_set`] |
+//! | §2.2.2 percent-encoding | [`spelling`] |
+//! | §2.2.3 `*` and `$` | [`pattern`] |
+//! | §2.2.4 other records, §2.5 the size limit | [`file`] |
+
+mod content;
+mod dialect;
+mod file;
+mod group;
+mod haystack;
+mod line;
+mod pattern;
+mod rule;
+mod rule_set;
+mod spelling;
+
+pub use content::NotRules;
+pub use dialect::{Dialect, Key, Token};
+pub use file::Robots;
+pub use group::{Agent, Group, Groups, Selection};
+pub use line::{Line, Record, is_invisible, lines};
+pub use pattern::Pattern;
+pub use rule::{Directive, Entry, Precedence, Rule, Verdict};
+pub use rule_set::{ROBOTS_PATH, RuleSet};

@@ -1,0 +1,59 @@
+//! One crawler's rules, and the one among them that decides a path (RFC 9309 §2.2.2).
+
+use std::sync::Arc;
+
+use super::dialect::Dialect;
+use super::haystack::Haystack;
+use super::rule::{Entry, Rule, Verdict};
+
+/// The one path that no rule can block.
+pub const ROBOTS_PATH: &[u8] = b"/robots.txt";
+
+/// Rules in order of precedence, so that the first match decides.
+#[derive(Debug)]
+pub struct RuleSet {
+    dialect: Dialect,
+    entries: Vec<Arc<Entry>>,
+}
+
+impl RuleSet {
+    pub(super) fn new(dialect: Dialect, mut entries: Vec<Arc<Entry>>) -> Self {
+        entries.sort_by_key(|entry| entry.precedence());
+        Self { dialect, entries }
+    }
+
+    /// The rules of a crawler that no group addresses.
+    pub fn empty(dialect: Dialect) -> Self {
+        Self::new(dialect, Vec::new())
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Strongest first. An entry's position here is its rank.
+    pub fn entries(&self) -> &[Arc<Entry>] {
+        &self.entries
+    }
+
+    /// The rule that decides the path and query of a URL.
+    pub fn decide(&self, path: &str) -> Option<&Rule> {
+        self.winner(&self.dialect.spell_path(path.as_bytes())).map(|entry| &entry.rule)
+    }
+
+    pub fn verdict(&self, path: &str) -> Verdict {
+        Verdict::of(self.decide(path))
+    }
+
+    /// The entry that decides a spelt path.
+    pub fn winner(&self, spelt: &[u8]) -> Option<&Entry> {
+        self.matching(spelt).next()
+    }
+
+    /// Every entry that matches a spelt path, strongest first.
+    pub fn matching<'a>(&'a self, spelt: &[u8]) -> impl Iterator<Item = &'a Entry> {
+        let haystack = Haystack::new(spelt);
+        let entries = if spelt == ROBOTS_PATH { &[] } else { self.entries() };
+        entries.iter().map(Arc::as_ref).filter(move |entry| entry.pattern.matches_in(&haystack))
+    }
+}

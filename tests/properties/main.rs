@@ -1,0 +1,4 @@
+//! Seeded property tests: each clever piece against a plain one.
+
+mod generate;
+mod matcher;

@@ -1,0 +1,46 @@
+use std::cmp::Reverse;
+
+use fastrand::Rng;
+use robotest::crawlers::Crawler;
+use robotest::robots::{Dialect, Robots};
+
+use crate::generate::{file, rule, text};
+
+/// RFC 9309 §2.2.3, by backtracking.
+fn naive_match(pattern: &[u8], path: &[u8]) -> bool {
+    match pattern {
+        [] => true,
+        b"$" => path.is_empty(),
+        [b'*', rest @ ..] => (0..=path.len()).any(|skip| naive_match(rest, &path[skip..])),
+        [byte, rest @ ..] => path.first() == Some(byte) && naive_match(rest, &path[1..]),
+    }
+}
+
+/// RFC 9309 §2.2.2, by trying every rule.
+fn naive_line(rules: &[String], path: &str) -> Option<u32> {
+    let rules = rules.iter().zip(2..).map(|(rule, line)| (rule.split_once(": ").unwrap(), line));
+    rules
+        .filter(|((_, pattern), _)| !pattern.is_empty() && naive_match(pattern.as_bytes(), path.as_bytes()))
+        .max_by_key(|&((directive, pattern), line)| (pattern.len(), directive == "Allow", Reverse(line)))
+        .map(|(_, line)| line)
+}
+
+#[test]
+fn the_matcher_agrees_with_a_naive_one() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..1500 {
+        let rules: Vec<_> = (0..rng.usize(..12)).map(|_| rule(&mut rng, &["a", "b", "/", "*"], 6)).collect();
+        let robots = Robots::new(file(&rules));
+        let sets = Dialect::ALL.map(|dialect| Crawler::named("*", Some(dialect)).rule_set(&robots));
+        for _ in 0..20 {
+            let path = format!("/{}", text(&mut rng, &["a", "b", "/"], 9));
+            for set in &sets {
+                assert_eq!(
+                    set.decide(&path).map(|rule| rule.line),
+                    naive_line(&rules, &path),
+                    "{rules:?} {path}"
+                );
+            }
+        }
+    }
+}
