@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::target::redact;
@@ -22,16 +22,24 @@ impl Input {
         if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
     }
 
-    pub fn open(&self) -> Result<Box<dyn Read + Send>> {
-        let Self::File(path) = self else { return Ok(Box::new(io::stdin())) };
-        match File::open(path) {
-            _ if path.is_dir() => bail!("{self} is a folder; name a file in it"),
-            Ok(file) => Ok(Box::new(file)),
+    /// Fails as [`Input::open`] would for a wrong path, without opening what may be a pipe.
+    pub fn check(&self) -> Result<()> {
+        let Self::File(path) = self else { return Ok(()) };
+        match path.metadata() {
+            Ok(found) if found.is_dir() => bail!("{self} is a folder; name a file in it"),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 bail!("there is no file {self}; check the path, or give - for standard input")
             }
-            Err(error) => bail!("cannot read {self}: {error}"),
+            _ => Ok(()),
         }
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read + Send>> {
+        self.check()?;
+        Ok(match self {
+            Self::Stdin => Box::new(io::stdin()),
+            Self::File(path) => Box::new(File::open(path).with_context(|| format!("cannot read {self}"))?),
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 //! unfinished. So a slow origin holds up the output but no other fetch, and the look-ahead bounds
 //! the memory.
 
+mod inputs;
 mod resolver;
 mod sites;
 mod summary;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
+pub use inputs::Work;
 pub use resolver::Page;
 pub use sites::Sites;
 pub use summary::{Blocker, Counts, Summary};

@@ -1,12 +1,13 @@
 //! The flags that several commands share. Each has one name and one meaning everywhere.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 
+use crate::batch::Work;
 use crate::crawlers::Crawler;
 use crate::fetch::{Fetcher, Settings};
 use crate::input::Input;
@@ -189,6 +190,22 @@ pub fn target(text: &str) -> Result<Target> {
 /// A URL or a host from the command line.
 pub fn site(text: &str) -> Result<(Target, Origin)> {
     Target::parse_absolute(text).with_context(|| unusable(text))
+}
+
+/// A LIST argument: the URL of a sitemap, or an input that is there to be read.
+pub fn list(path: &Path) -> Result<Work> {
+    if let Some(url) = path.to_str().filter(|text| text.contains("://")) {
+        return Ok(Work::Sitemap(site(url)?.0));
+    }
+    let input = Input::new(path);
+    input.check()?;
+    Ok(Work::Local(input))
+}
+
+/// Refuses a command line that gives `-` more than once.
+pub fn stdin_once(uses: usize) -> Result<()> {
+    ensure!(uses <= 1, "standard input can be read only once; put the other input in a file");
+    Ok(())
 }
 
 fn unusable(text: &str) -> String {

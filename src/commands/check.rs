@@ -8,15 +8,15 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 
 use super::args::{self, AgentArgs, DraftArg, FetchArgs, JobsArg};
+use super::batch::Format;
 use super::rows::{self, Volume};
-use crate::batch::{RowFormat, Run, Settings, Sites};
+use crate::batch::{Run, Settings, Sites};
 use crate::check::Check;
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::render;
 use crate::render::console::Console;
-use crate::render::rows::{JsonRows, TextRows};
 use crate::robots::NotRules;
 use crate::source::Retrieval;
 use crate::target::Target;
@@ -81,11 +81,7 @@ impl CheckArgs {
         // A bad URL gets an `invalid` row.
         let targets: Vec<_> = self.urls.iter().filter_map(|url| Target::parse(url).ok()).collect();
         let fetcher = Arc::new(self.fetch.fetcher(&crawlers, &targets)?);
-        let format: Box<dyn RowFormat> = if self.json {
-            Box::new(JsonRows::new(&crawlers))
-        } else {
-            Box::new(TextRows::new(console.theme, &crawlers))
-        };
+        let format = if self.json { Format::Json } else { Format::Text }.rows(console.theme, &crawlers);
         let draft = self.draft.read()?;
         let sites = Sites::new(crawlers, Arc::clone(&fetcher), JobsArg::DEFAULT.into(), draft.as_ref());
         if let Some(draft) = &draft {

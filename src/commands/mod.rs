@@ -1,6 +1,7 @@
 //! The command line: one file for each command, with its arguments and its wiring.
 
 mod args;
+mod batch;
 mod check;
 mod crawlers;
 mod rows;
@@ -53,6 +54,10 @@ struct Cli {
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
 enum Command {
+    /// Check URL lists, exports, sitemaps, or a page's resources
+    #[command(after_help = batch::EXAMPLES)]
+    Batch(batch::BatchArgs),
+
     /// List the known crawlers, or give each one's verdict on a page
     #[command(after_help = crawlers::EXAMPLES)]
     Crawlers(crawlers::CrawlersArgs),
@@ -62,6 +67,7 @@ impl Cli {
     fn run(self, console: &mut Console) -> Result<Exit> {
         match self.command {
             None => self.check.run(console),
+            Some(Command::Batch(command)) => command.run(console),
             Some(Command::Crawlers(command)) => command.run(console),
         }
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
+use super::ListError;
 use crate::exit::Exit;
 
 /// Bytes that weigh as much as one row.
@@ -115,14 +114,14 @@ impl Feed {
     }
 
     /// Says where the next rows come from.
-    pub fn start(&mut self, list: List) -> Result<()> {
+    pub(super) fn start(&mut self, list: List) -> Result<(), ListError> {
         self.flush();
-        if let Some(first) = self.first.as_ref().filter(|_| self.keeps_cells) {
-            ensure!(
-                first.columns == list.columns,
-                "its columns differ from those of {}, and CSV output has one header; check it on its own",
-                first.name
-            );
+        if let Some(first) =
+            self.first.as_ref().filter(|first| self.keeps_cells && first.columns != list.columns)
+        {
+            let cause =
+                format!("its columns differ from those of {}, and CSV output has one header", first.name);
+            return Err(ListError::Unusable(format!("{cause}; check it on its own")));
         }
         self.chunk.list = Arc::new(list);
         Ok(())

@@ -87,8 +87,13 @@ impl Messages {
         self.write(format!("{label} {}\n", Safe(message.to_string())).as_bytes());
     }
 
-    /// Writes text that is rendered already.
-    pub fn write(self, rendered: &[u8]) {
+    /// Writes whatever a renderer makes, in one piece.
+    pub fn render(self, render: impl FnOnce(&mut Vec<u8>, Theme) -> io::Result<()>) -> io::Result<()> {
+        let mut rendered = Vec::new();
+        render(&mut rendered, self.theme).map(|()| self.write(&rendered))
+    }
+
+    fn write(self, rendered: &[u8]) {
         let _ = AutoStream::always(io::stderr()).write_all(rendered);
     }
 }

@@ -14,6 +14,7 @@ mod dialect;
 mod file;
 mod group;
 mod haystack;
+mod index;
 mod line;
 mod pattern;
 mod rule;

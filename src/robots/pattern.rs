@@ -63,6 +63,10 @@ impl Pattern {
         self.text[self.prefix as usize..].split(|&byte| byte == b'*').filter(|literal| !literal.is_empty())
     }
 
+    pub fn has_floating_literal(&self) -> bool {
+        self.floating_literals().next().is_some()
+    }
+
     /// Whether a path, which starts with `/`, could match. An empty pattern matches nothing.
     pub fn can_match(&self) -> bool {
         matches!(self.text.first(), Some(b'/' | b'*'))

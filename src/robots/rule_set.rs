@@ -1,25 +1,32 @@
 //! One crawler's rules, and the one among them that decides a path (RFC 9309 §2.2.2).
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::dialect::Dialect;
 use super::haystack::Haystack;
+use super::index::Index;
 use super::rule::{Entry, Rule, Verdict};
 
 /// The one path that no rule can block.
 pub const ROBOTS_PATH: &[u8] = b"/robots.txt";
+
+/// Building an index costs about as much as this many scans, so it waits until they have been spent.
+const SCANS_BEFORE_INDEX: u32 = 64;
 
 /// Rules in order of precedence, so that the first match decides.
 #[derive(Debug)]
 pub struct RuleSet {
     dialect: Dialect,
     entries: Vec<Arc<Entry>>,
+    scans: AtomicU32,
+    index: OnceLock<Box<Index>>,
 }
 
 impl RuleSet {
     pub(super) fn new(dialect: Dialect, mut entries: Vec<Arc<Entry>>) -> Self {
         entries.sort_by_key(|entry| entry.precedence());
-        Self { dialect, entries }
+        Self { dialect, entries, scans: AtomicU32::new(0), index: OnceLock::new() }
     }
 
     /// The rules of a crawler that no group addresses.
@@ -46,8 +53,20 @@ impl RuleSet {
     }
 
     /// The entry that decides a spelt path.
+    #[inline]
     pub fn winner(&self, spelt: &[u8]) -> Option<&Entry> {
-        self.matching(spelt).next()
+        if self.index.get().is_none() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
+            return self.matching(spelt).next();
+        }
+        self.rank_among(spelt, |_| true).map(|rank| &*self.entries[rank])
+    }
+
+    /// The rank of the entry that would decide a spelt path if only the `eligible` ranks existed.
+    /// It uses the index, and asks `eligible` once for each entry that it is about to try.
+    #[inline]
+    pub fn rank_among(&self, spelt: &[u8], eligible: impl FnMut(usize) -> bool) -> Option<usize> {
+        let index = self.index.get_or_init(|| Box::new(Index::new(&self.entries)));
+        if spelt == ROBOTS_PATH { None } else { index.find(&self.entries, spelt, eligible) }
     }
 
     /// Every entry that matches a spelt path, strongest first.

@@ -1,9 +1,12 @@
 //! Tests through the real binary, with real servers on the loopback interface.
 
+mod batch;
 mod check;
 mod crawlers;
 mod fetch;
+mod lists;
 mod run;
+mod sitemaps;
 #[path = "../support/mod.rs"]
 mod support;
 mod tls;

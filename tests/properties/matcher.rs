@@ -44,3 +44,28 @@ fn the_matcher_agrees_with_a_naive_one() {
         }
     }
 }
+
+#[test]
+fn the_index_agrees_with_the_scan() {
+    const PIECES: [&str; 12] =
+        ["a", "b", "/", "*", "*", "?", "%2F", "é", "$", "/index.htm", "aaaaaaaaaaaaaaaaa", "ab"];
+    let mut rng = Rng::with_seed(4);
+    // The last file has enough keys to need the other automaton.
+    for (size, pieces) in std::iter::repeat_n((60, 5), 300).chain([(9000, 12)]) {
+        let rules: Vec<_> = (0..rng.usize(size / 2..size)).map(|_| rule(&mut rng, &PIECES, pieces)).collect();
+        let robots = Robots::new(file(&rules));
+        for dialect in Dialect::ALL {
+            let set = Crawler::named("*", Some(dialect)).rule_set(&robots);
+            for _ in 0..50 {
+                let path = format!("/{}", text(&mut rng, &PIECES, 2 * pieces));
+                let path = dialect.spell_path(path.as_bytes());
+                let indexed = set.rank_among(&path, |_| true).map(|rank| &set.entries()[rank].rule);
+                assert_eq!(
+                    indexed,
+                    set.matching(&path).next().map(|entry| &entry.rule),
+                    "{rules:?} {path:?}"
+                );
+            }
+        }
+    }
+}
