@@ -149,7 +149,7 @@ impl Claim {
         let crawler = Crawler::parse(agent, None);
         let found = Target::parse(path).map(|target| {
             let check = Check::new(&target, &crawler, retrieval);
-            (check.decision().verdict(), check.decision().line().unwrap_or(0))
+            (check.decision().verdict, check.decision().line.unwrap_or(0))
         });
         (found != Ok(expected)).then(|| format!("{path} for {agent} gives {found:?}, not {expected:?}"))
     }

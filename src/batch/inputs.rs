@@ -70,7 +70,7 @@ fn read_page(typed: &Target, lists: &mut Lists, sites: &Sites) {
     };
     let blind: Vec<_> = (sites.crawlers().iter().zip(site.wait()))
         .filter(|(crawler, policy)| {
-            page.has_noindex_for(crawler) && policy.decide(found.path()).verdict() == Verdict::Blocked
+            page.has_noindex_for(crawler) && policy.decide(found.path()).verdict == Verdict::Blocked
         })
         .map(|(crawler, _)| crawler.name())
         .collect();

@@ -226,7 +226,7 @@ impl Run {
     pub fn summary(self) -> Summary {
         let mut blockers = self.finisher.blockers;
         for worker in self.workers {
-            blockers.merge(worker.join().expect("a worker ends with its queue"));
+            blockers.merge(&worker.join().expect("a worker ends with its queue"));
         }
         let sites = &self.settings.sites;
         Summary {
@@ -234,7 +234,8 @@ impl Run {
             crawlers: sites.crawlers().len(),
             origins: sites.origin_count(),
             hosts_under_draft: sites.hosts_under_draft(),
-            blockers: blockers.ranked(),
+            blockers: blockers.top(&sites.all()),
+            blocking_rules: blockers.rule_count(),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::target::Origin;
 /// One robots.txt. Only the rules that the crawlers follow are kept.
 pub struct Site {
     /// Its place among the sites of the run.
-    pub id: u32,
+    pub id: usize,
     pub source: String,
     policies: OnceLock<Vec<Policy>>,
     notices: Mutex<Vec<Notice>>,
@@ -27,7 +27,7 @@ pub struct Site {
 impl Site {
     fn new(id: usize, source: String) -> Arc<Self> {
         let (policies, notices, has_notices) = Default::default();
-        Arc::new(Self { id: id as u32, source, policies, notices, has_notices })
+        Arc::new(Self { id, source, policies, notices, has_notices })
     }
 
     fn settle(&self, fetched: Result<&Retrieval, &SetupError>, crawlers: &[Crawler]) {
@@ -109,9 +109,11 @@ impl Sites {
         &self.crawlers
     }
 
-    /// Records a file that was fetched already.
+    /// Records a file that was fetched already, unless a draft stands in for it.
     pub fn insert(&self, origin: Origin, retrieval: &Retrieval) {
-        self.site_or_else(origin, |site| site.settle(Ok(retrieval), &self.crawlers));
+        if self.draft.is_none() {
+            self.site_or_else(origin, |site| site.settle(Ok(retrieval), &self.crawlers));
+        }
     }
 
     /// The site for an origin, whose fetch starts now if it has not yet. A bare path, which has no
@@ -138,6 +140,13 @@ impl Sites {
             fill(&site);
             site
         }))
+    }
+
+    /// In order of id.
+    pub(super) fn all(&self) -> Vec<Arc<Site>> {
+        let mut all: Vec<_> = lock(&self.by_origin).values().chain(&self.draft).cloned().collect();
+        all.sort_by_key(|site| site.id);
+        all
     }
 
     /// How many origins have been met, when there is no draft.

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::sites::Site;
 use crate::robots::{Rule, Verdict};
 
@@ -32,45 +30,63 @@ impl Counts {
     }
 }
 
+/// The summary names no more rules than this.
+const TOP_BLOCKERS: usize = 10;
+
 /// A rule, and how many URLs it blocks for at least one crawler.
 pub struct Blocker {
-    pub site: Arc<Site>,
+    pub source: String,
     pub rule: Rule,
     pub urls: usize,
-    /// The URL counted last, so that several crawlers count it once.
-    latest: u64,
 }
 
+/// URLs blocked, indexed by site and then by line.
 #[derive(Default)]
-pub(super) struct Blockers(FxHashMap<(u32, u32), Blocker>);
+pub(super) struct Blockers(Vec<Vec<usize>>);
 
 impl Blockers {
-    /// `url` tells URLs apart, and is never 0.
     #[inline]
-    pub fn count(&mut self, site: &Arc<Site>, rule: &Rule, url: u64) {
-        let new = || Blocker { site: Arc::clone(site), rule: rule.clone(), urls: 0, latest: 0 };
-        let blocker = self.0.entry((site.id, rule.line)).or_insert_with(new);
-        blocker.urls += usize::from(std::mem::replace(&mut blocker.latest, url) != url);
+    pub fn add(&mut self, site: usize, line: u32, urls: usize) {
+        *slot(slot(&mut self.0, site), line as usize) += urls;
     }
 
-    pub fn merge(&mut self, other: Self) {
-        for (key, blocker) in other.0 {
-            let urls = blocker.urls;
-            self.0.entry(key).and_modify(|ours| ours.urls += urls).or_insert(blocker);
-        }
+    /// Each site and line that blocks any URL, and how many.
+    fn counts(&self) -> impl Iterator<Item = (usize, u32, usize)> {
+        let all = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(site, lines)| lines.iter().zip(0..).map(move |(&urls, line)| (site, line, urls)));
+        all.filter(|&(.., urls)| urls > 0)
     }
 
-    pub fn ranked(self) -> Vec<Blocker> {
-        let mut ranked: Vec<_> = self.0.into_values().collect();
-        ranked.sort_unstable_by(|a, b| {
-            (Reverse(a.urls), &a.site.source, a.rule.line).cmp(&(
-                Reverse(b.urls),
-                &b.site.source,
-                b.rule.line,
-            ))
-        });
-        ranked
+    pub fn merge(&mut self, other: &Self) {
+        other.counts().for_each(|(site, line, urls)| self.add(site, line, urls));
     }
+
+    pub fn rule_count(&self) -> usize {
+        self.counts().count()
+    }
+
+    /// `sites` is in order of id.
+    pub fn top(&self, sites: &[Arc<Site>]) -> Vec<Blocker> {
+        let mut ranked: Vec<_> = self.counts().map(|(site, line, urls)| (urls, &sites[site], line)).collect();
+        ranked.sort_unstable_by_key(|&(urls, site, line)| (Reverse(urls), site.source.as_str(), line));
+        let blocker = |(urls, site, line): (usize, &Arc<Site>, u32)| {
+            let mut entries = site.policies()?.iter().flat_map(|policy| policy.rules().entries());
+            let rule = entries.find(|entry| entry.rule.line == line)?.rule.clone();
+            Some(Blocker { source: site.source.clone(), rule, urls })
+        };
+        ranked.into_iter().take(TOP_BLOCKERS).filter_map(blocker).collect()
+    }
+}
+
+#[inline]
+fn slot<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= items.len() {
+        items.resize_with(index + 1, T::default);
+    }
+    &mut items[index]
 }
 
 pub struct Summary {
@@ -80,6 +96,7 @@ pub struct Summary {
     pub origins: usize,
     /// Hosts for which a draft stood in.
     pub hosts_under_draft: usize,
-    /// Those that block the most come first.
+    /// The rules that block the most, out of `blocking_rules` that block any.
     pub blockers: Vec<Blocker>,
+    pub blocking_rules: usize,
 }

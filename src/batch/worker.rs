@@ -30,13 +30,14 @@ pub(super) struct Worker {
     settings: Arc<Settings>,
     resolver: Resolver,
     pub blockers: Blockers,
-    urls_seen: u64,
+    /// The lines counted for the current URL, so that several crawlers count a line once.
+    counted: Vec<u32>,
 }
 
 impl Worker {
     pub fn new(settings: &Arc<Settings>) -> Self {
         let resolver = Resolver::new(Arc::clone(&settings.sites), settings.base.clone());
-        Self { settings: Arc::clone(settings), resolver, blockers: Blockers::default(), urls_seen: 0 }
+        Self { settings: Arc::clone(settings), resolver, blockers: Blockers::default(), counted: Vec::new() }
     }
 
     /// Goes as far as it can without waiting, then starts the fetches that the other rows need.
@@ -62,17 +63,20 @@ impl Worker {
                         return;
                     };
                     page.site.take_notices(notices);
-                    self.urls_seen += 1;
+                    self.counted.clear();
                     for (crawler, policy) in policies.iter().enumerate() {
                         let decision = if page.is_spelt {
                             policy.decide_spelt(page.path)
                         } else {
                             policy.decide(page.path)
                         };
-                        let verdict = decision.verdict();
+                        let verdict = decision.verdict;
                         counts.count(verdict);
-                        if let (Verdict::Blocked, Some(rule)) = (verdict, decision.rule) {
-                            self.blockers.count(page.site, rule, self.urls_seen);
+                        if let (Verdict::Blocked, Some(line)) = (verdict, decision.line)
+                            && !self.counted.contains(&line)
+                        {
+                            self.counted.push(line);
+                            self.blockers.add(page.site.id, line, 1);
                         }
                         if only.is_none_or(|only| only == verdict) {
                             format

@@ -8,7 +8,7 @@ pub(super) fn disagreement(ours: &Check, decision: Decision, robots: &Robots) ->
     let crawler = ours.crawler.in_dialect(ours.crawler.dialect().other());
     let theirs = Check::new(ours.target, &crawler, ours.retrieval);
     let other = theirs.decision();
-    if other.verdict() == decision.verdict() {
+    if other.verdict == decision.verdict {
         return None;
     }
     let one_sided = (decision.rule.filter(|rule| !theirs.is_matched_by(rule.line)))
@@ -19,8 +19,8 @@ pub(super) fn disagreement(ours: &Check, decision: Decision, robots: &Robots) ->
             .unwrap_or_else(|| spelt_differently(rule)),
         None => "the two count the length of an escaped character differently".to_owned(),
     };
-    let by = other.line().map(|line| format!(" by line {line}")).unwrap_or_default();
-    Some(format!("Under {}, this path would be {}{by}: {why}.", crawler.dialect(), other.verdict()))
+    let by = other.line.map(|line| format!(" by line {line}")).unwrap_or_default();
+    Some(format!("Under {}, this path would be {}{by}: {why}.", crawler.dialect(), other.verdict))
 }
 
 fn read_differently(robots: &Robots, number: u32) -> Option<String> {

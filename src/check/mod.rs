@@ -66,6 +66,6 @@ impl<'a> Check<'a> {
 
     /// Whether the rule on `line` matches the path, win or lose.
     fn is_matched_by(&self, line: u32) -> bool {
-        self.decision().line() == Some(line) || self.losers().contains_key(&line)
+        self.decision().line == Some(line) || self.losers().contains_key(&line)
     }
 }

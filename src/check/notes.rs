@@ -126,7 +126,7 @@ impl Check<'_> {
     fn wildcard_group_ignored(&self, robots: &Robots, decision: Decision) -> Option<String> {
         let own = self
             .selection()
-            .filter(|own| !own.token().is_wildcard() && decision.verdict() == Verdict::Allowed)?;
+            .filter(|own| !own.token().is_wildcard() && decision.verdict == Verdict::Allowed)?;
         let wildcard = robots.groups(self.crawler.dialect()).select(&[Token::wildcard()])?;
         let (Verdict::Blocked, Some(line)) = self.verdict_under(wildcard) else { return None };
         Some(format!(
@@ -146,7 +146,7 @@ impl Check<'_> {
             .max_by_key(|other| other.token().as_str().len())?;
         let (verdict, _) = self.verdict_under(part);
         let agent = part.first_agent();
-        (verdict != decision.verdict()).then(|| {
+        (verdict != decision.verdict).then(|| {
             format!(
                 "Line {} names \"{}\", which is only part of {}. Names must match whole, but a tester that \
                  matches substrings would say {verdict}.",
@@ -183,7 +183,7 @@ impl Check<'_> {
 
     fn may_ignore_robots(&self, decision: Decision) -> Option<String> {
         let known = self.crawler.known().filter(|known| known.may_ignore_robots())?;
-        (decision.verdict() == Verdict::Blocked).then(|| {
+        (decision.verdict == Verdict::Blocked).then(|| {
             format!(
                 "{} does not always obey robots.txt. To keep it out, refuse it at the server.",
                 known.name

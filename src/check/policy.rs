@@ -4,24 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::crawlers::Crawler;
-use crate::robots::{ROBOTS_PATH, Rule, RuleSet, Verdict};
+use crate::robots::{ROBOTS_PATH, Rule, RuleSet, Ruling, Verdict};
 use crate::source::{Reason, Retrieval};
 
 /// The answer for one path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Decision<'a> {
+    pub verdict: Verdict,
     pub reason: Reason,
     pub rule: Option<&'a Rule>,
-}
-
-impl Decision<'_> {
-    pub fn verdict(&self) -> Verdict {
-        self.reason.verdict(self.rule)
-    }
-
-    pub fn line(&self) -> Option<u32> {
-        self.rule.map(|rule| rule.line)
-    }
+    /// The rule's line.
+    pub line: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,13 +61,16 @@ impl Policy {
     }
 
     /// Decides a path that is in the dialect's spelling already.
+    #[inline]
     pub fn decide_spelt(&self, spelt: &[u8]) -> Decision<'_> {
-        let rule = self.rules.winner(spelt).map(|entry| &entry.rule);
+        if let Some(Ruling { verdict, line, rule }) = self.rules.ruling(spelt) {
+            return Decision { verdict, reason: Reason::Rule, rule: Some(rule), line: Some(line) };
+        }
         let reason = match self.otherwise {
-            _ if rule.is_some() => Reason::Rule,
             Reason::NoMatchingRule | Reason::NoGroup if spelt == ROBOTS_PATH => Reason::RobotsTxt,
             otherwise => otherwise,
         };
-        Decision { reason, rule }
+        let verdict = if reason.is_undetermined() { Verdict::Undetermined } else { Verdict::Allowed };
+        Decision { verdict, reason, rule: None, line: None }
     }
 }

@@ -74,7 +74,7 @@ impl CheckArgs {
             (false, true) => render::check::json(&mut console.out, &check)?,
             (false, false) => render::check::text(&mut console.out, console.theme, &check, self.context)?,
         }
-        Ok(check.decision().verdict().into())
+        Ok(check.decision().verdict.into())
     }
 
     fn several(self, crawlers: Vec<Crawler>, console: &mut Console) -> Result<Exit> {

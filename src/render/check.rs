@@ -44,11 +44,11 @@ fn file(
 ) -> io::Result<()> {
     let (selection, losers) = (check.selection(), check.losers());
     let groups = robots.groups(check.crawler.dialect());
-    let mut anchors: Vec<u32> = match decision.line().and_then(|line| groups.at_line(line)) {
+    let mut anchors: Vec<u32> = match decision.line.and_then(|line| groups.at_line(line)) {
         Some((_, group)) => group.agents.iter().map(|agent| agent.line).collect(),
         None => selection.iter().flat_map(Selection::agents).map(|agent| agent.line).collect(),
     };
-    anchors.extend(decision.line());
+    anchors.extend(decision.line);
     let is_near_anchor = |line: u32, reach: u32| {
         let next = anchors.partition_point(|&anchor| anchor < line.saturating_sub(reach));
         anchors.get(next).is_some_and(|anchor| anchor.abs_diff(line) <= reach)
@@ -59,8 +59,8 @@ fn file(
     };
     listing::write(out, theme, robots, |line| match losers.get(&line) {
         _ if context.is_some_and(|reach| !is_near_anchor(line, reach)) => Mark::Hidden,
-        _ if decision.line() == Some(line) => {
-            Mark::Highlighted(theme.highlight(decision.verdict()), icon(decision.verdict()))
+        _ if decision.line == Some(line) => {
+            Mark::Highlighted(theme.highlight(decision.verdict), icon(decision.verdict))
         }
         Some(loss) => Mark::Remarked(theme.caution(), why_it_lost(*loss)),
         None if is_for_others(line) => Mark::Dimmed,
@@ -102,7 +102,7 @@ pub(super) fn choice(crawler: &Crawler, selection: Option<Selection>) -> String 
 }
 
 fn verdict(facts: &mut Facts<impl Write>, retrieval: &Retrieval, decision: Decision) -> io::Result<()> {
-    let verdict = decision.verdict();
+    let verdict = decision.verdict;
     let cause = match decision.rule {
         Some(rule) => format!(" by line {}, {rule}", rule.line),
         None => format!(": {}", retrieval.error().unwrap_or(decision.reason.explanation())),
@@ -186,7 +186,7 @@ pub fn json(out: &mut impl Write, check: &Check) -> io::Result<()> {
     let document = CheckJson {
         url: check.target.shown(),
         agent: check.crawler.name(),
-        verdict: decision.verdict(),
+        verdict: decision.verdict,
         reason: decision.reason,
         path: check.target.path(),
         rule: decision.rule,

@@ -83,7 +83,7 @@ pub fn survey_text(out: &mut impl Write, theme: Theme, survey: &Survey) -> io::R
     facts.list("rules", survey.retrieval.explanation().map(|why| format!("none: {why}")))?;
     let mut rows = Vec::new();
     for (crawler, selection, decision) in survey.answers() {
-        let verdict = decision.verdict();
+        let verdict = decision.verdict;
         let known = crawler.known();
         let caveat = if verdict == Verdict::Blocked && known.is_some_and(Known::may_ignore_robots) {
             " (may ignore)"
@@ -130,7 +130,7 @@ pub fn survey_json(out: &mut impl Write, survey: &Survey) -> io::Result<()> {
         operator: crawler.known().map(|known| known.operator),
         purpose: crawler.known().map(|known| known.purpose),
         obeys_robots: crawler.known().map(|known| known.obeys),
-        verdict: decision.verdict(),
+        verdict: decision.verdict,
         reason: decision.reason,
         rule: decision.rule,
         dialect: crawler.dialect(),

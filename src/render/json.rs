@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 use super::escape::is_unsafe;
+use crate::scan;
 
 /// serde_json escapes only the C0 controls; this escapes the rest of what is unsafe.
 struct TerminalSafe;
@@ -40,7 +41,7 @@ pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
 /// Appends the inside of a JSON string.
 #[inline]
 pub fn append_text(out: &mut Vec<u8>, text: &[u8]) {
-    if crate::scan::any(text, |byte| !matches!(byte, b' '..=b'~') | matches!(byte, b'"' | b'\\')) {
+    if scan::any(text, |b| scan::is_unprintable(b) | (b == b'"') | (b == b'\\')) {
         let start = out.len();
         write_value(out, &String::from_utf8_lossy(text)).expect("a string can be written to memory");
         out.pop();

@@ -7,10 +7,8 @@ use super::theme::Theme;
 use crate::batch::Summary;
 use crate::robots::Verdict;
 
-const RULES_SHOWN: usize = 10;
-
 pub fn text(out: &mut impl Write, theme: Theme, summary: &Summary) -> io::Result<()> {
-    let Summary { counts, crawlers, origins, hosts_under_draft, blockers } = summary;
+    let Summary { counts, crawlers, origins, hosts_under_draft, blockers, blocking_rules } = summary;
     write!(out, "{}", count(counts.urls, "URL"))?;
     if *origins > 1 {
         write!(out, " on {}", count(*origins, "origin"))?;
@@ -33,16 +31,16 @@ pub fn text(out: &mut impl Write, theme: Theme, summary: &Summary) -> io::Result
     let Some(top) = blockers.first() else { return Ok(()) };
     writeln!(out, "URLs blocked, by rule:")?;
     let width = number(top.urls).len() + 2;
-    let rows = blockers.iter().take(RULES_SHOWN).map(|blocker| {
+    let rows = blockers.iter().map(|blocker| {
         vec![
             Cell::new(format_args!("{:>width$}", number(blocker.urls)), theme.strong()),
             Cell::plain(format_args!("line {}", blocker.rule.line)),
             Cell::plain(&blocker.rule),
-            Cell::new(if *origins > 1 { &blocker.site.source } else { "" }, theme.faint()),
+            Cell::new(if *origins > 1 { &blocker.source } else { "" }, theme.faint()),
         ]
     });
     table(out, &rows.collect::<Vec<_>>())?;
-    match blockers.len().saturating_sub(RULES_SHOWN) {
+    match blocking_rules - blockers.len() {
         0 => Ok(()),
         more => writeln!(out, "  and {}", count(more, "other rule")),
     }

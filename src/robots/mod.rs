@@ -28,4 +28,4 @@ pub use group::{Agent, Group, Groups, Selection};
 pub use line::{Line, Record, is_invisible, lines};
 pub use pattern::Pattern;
 pub use rule::{Directive, Entry, Precedence, Rule, Verdict};
-pub use rule_set::{ROBOTS_PATH, RuleSet};
+pub use rule_set::{ROBOTS_PATH, RuleSet, Ruling};

@@ -12,13 +12,23 @@ use super::rule::{Entry, Rule, Verdict};
 pub const ROBOTS_PATH: &[u8] = b"/robots.txt";
 
 /// Building an index costs about as much as this many scans, so it waits until they have been spent.
-const SCANS_BEFORE_INDEX: u32 = 64;
+const SCANS_BEFORE_INDEX: u32 = 32;
+
+/// The deciding rule, with what is most asked of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Ruling<'a> {
+    pub verdict: Verdict,
+    pub line: u32,
+    pub rule: &'a Rule,
+}
 
 /// Rules in order of precedence, so that the first match decides.
 #[derive(Debug)]
 pub struct RuleSet {
     dialect: Dialect,
     entries: Vec<Arc<Entry>>,
+    /// Each entry's verdict and line, side by side, so that most answers touch no entry.
+    rulings: Vec<(Verdict, u32)>,
     scans: AtomicU32,
     index: OnceLock<Box<Index>>,
 }
@@ -26,7 +36,8 @@ pub struct RuleSet {
 impl RuleSet {
     pub(super) fn new(dialect: Dialect, mut entries: Vec<Arc<Entry>>) -> Self {
         entries.sort_by_key(|entry| entry.precedence());
-        Self { dialect, entries, scans: AtomicU32::new(0), index: OnceLock::new() }
+        let rulings = entries.iter().map(|entry| (Verdict::of(Some(&entry.rule)), entry.rule.line)).collect();
+        Self { dialect, entries, rulings, scans: AtomicU32::new(0), index: OnceLock::new() }
     }
 
     /// The rules of a crawler that no group addresses.
@@ -45,20 +56,25 @@ impl RuleSet {
 
     /// The rule that decides the path and query of a URL.
     pub fn decide(&self, path: &str) -> Option<&Rule> {
-        self.winner(&self.dialect.spell_path(path.as_bytes())).map(|entry| &entry.rule)
+        self.ruling(&self.dialect.spell_path(path.as_bytes())).map(|ruling| ruling.rule)
     }
 
     pub fn verdict(&self, path: &str) -> Verdict {
         Verdict::of(self.decide(path))
     }
 
-    /// The entry that decides a spelt path.
+    /// The rule that decides a spelt path.
     #[inline]
-    pub fn winner(&self, spelt: &[u8]) -> Option<&Entry> {
-        if self.index.get().is_none() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
-            return self.matching(spelt).next();
-        }
-        self.rank_among(spelt, |_| true).map(|rank| &*self.entries[rank])
+    pub fn ruling(&self, spelt: &[u8]) -> Option<Ruling<'_>> {
+        let rank = if self.index.get().is_none()
+            && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX
+        {
+            self.matching_ranks(spelt).next()
+        } else {
+            self.rank_among(spelt, |_| true)
+        }?;
+        let (verdict, line) = self.rulings[rank];
+        Some(Ruling { verdict, line, rule: &self.entries[rank].rule })
     }
 
     /// The rank of the entry that would decide a spelt path if only the `eligible` ranks existed.
@@ -71,8 +87,12 @@ impl RuleSet {
 
     /// Every entry that matches a spelt path, strongest first.
     pub fn matching<'a>(&'a self, spelt: &[u8]) -> impl Iterator<Item = &'a Entry> {
+        self.matching_ranks(spelt).map(|rank| &*self.entries[rank])
+    }
+
+    fn matching_ranks(&self, spelt: &[u8]) -> impl Iterator<Item = usize> {
         let haystack = Haystack::new(spelt);
-        let entries = if spelt == ROBOTS_PATH { &[] } else { self.entries() };
-        entries.iter().map(Arc::as_ref).filter(move |entry| entry.pattern.matches_in(&haystack))
+        let count = if spelt == ROBOTS_PATH { 0 } else { self.entries.len() };
+        (0..count).filter(move |&rank| self.entries[rank].pattern.matches_in(&haystack))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::robots::{NotRules, Rule, Verdict};
+use crate::robots::NotRules;
 
 /// The `reason` of the JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +19,8 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The verdict, given the rule that decided, if one did.
-    pub fn verdict(self, rule: Option<&Rule>) -> Verdict {
-        match self {
-            Self::Challenge | Self::Unreachable | Self::NotRules(_) => Verdict::Undetermined,
-            _ => Verdict::of(rule),
-        }
+    pub fn is_undetermined(self) -> bool {
+        matches!(self, Self::Challenge | Self::Unreachable | Self::NotRules(_))
     }
 
     pub fn code(self) -> &'static str {

@@ -5,7 +5,7 @@ use url::Url;
 use super::reason::Reason;
 use crate::fetch::{Answer, Body, Ending, Failure, Fetcher, Redirect, SetupError};
 use crate::limits;
-use crate::robots::{NotRules, Robots, Verdict};
+use crate::robots::{NotRules, Robots};
 
 /// A robots.txt, or the reason that there is none, with where it came from.
 #[derive(Debug)]
@@ -149,7 +149,7 @@ impl Retrieval {
     }
 
     pub fn is_undetermined(&self) -> bool {
-        self.rules().is_err_and(|reason| reason.verdict(None) == Verdict::Undetermined)
+        self.rules().is_err_and(Reason::is_undetermined)
     }
 
     /// A 401 or 403: no file by the standard, though a real crawler may be served one.

@@ -3,10 +3,10 @@
 //! Parsing costs several times as much as matching. A list repeats its origins, so each is parsed
 //! once, and a path of plain bytes is taken as it stands.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use super::Target;
-use crate::limits;
+use crate::{limits, scan};
 
 /// A URL cut in two where its path starts.
 #[derive(Clone, Copy, Debug)]
@@ -20,37 +20,26 @@ pub struct Split<'a> {
     pub is_spelt: bool,
 }
 
-const RESPELT: u8 = 1;
-const NEEDS_PARSER: u8 = 2;
-
-const CLASSES: [u8; 256] = {
-    let mut classes = [NEEDS_PARSER; 256];
-    let mut byte = b'!';
-    while byte <= b'~' {
-        classes[byte as usize] = match byte {
-            b'"' | b'#' | b'\'' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'}' => NEEDS_PARSER,
-            b'%' | b'*' | b'$' | b'|' => RESPELT,
+impl<'a> Split<'a> {
+    #[inline]
+    pub fn new(url: &'a [u8]) -> Option<Self> {
+        let host = match url {
+            [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => 8,
+            [b'h', b't', b't', b'p', b':', b'/', b'/', ..] => 7,
             _ => 0,
         };
-        byte += 1;
-    }
-    classes
-};
-
-impl<'a> Split<'a> {
-    pub fn new(url: &'a [u8]) -> Option<Self> {
-        let host = [&b"https://"[..], b"http://"]
-            .iter()
-            .find(|scheme| url.starts_with(scheme))
-            .map_or(0, |s| s.len());
         let (origin, path) = url.split_at(host + memchr(b'/', &url[host..])?);
-        let class = path.iter().fold(0, |class, &byte| class | CLASSES[usize::from(byte)]);
-        let is_plain = class & NEEDS_PARSER == 0
-            && url.len() <= limits::URL
-            && !may_hold_dot_segment(path)
-            // `HTTP://host` and `ftp://host` split here too early; `//host` needs a base.
-            && !(host == 0 && path.starts_with(b"//"));
-        is_plain.then_some(Self { origin, path, is_spelt: class == 0 })
+        // `HTTP://host` and `ftp://host` split too early, and `//host` needs a base.
+        if url.len() > limits::URL || host == 0 && path.starts_with(b"//") {
+            return None;
+        }
+        let is_spelt =
+            !scan::any_pair(path, |a, b| needs_parser(b) | is_respelt(b) | (a == b'/') & (b == b'.'));
+        (is_spelt || !scan::any(path, needs_parser) && !may_hold_dot_segment(path)).then_some(Self {
+            origin,
+            path,
+            is_spelt,
+        })
     }
 
     /// The home page of the origin, if the text before the path is an origin and nothing else.
@@ -61,13 +50,27 @@ impl<'a> Split<'a> {
     }
 }
 
+/// Whether the URL parser would escape, drop or replace a byte of a path or query.
+#[inline(always)]
+fn needs_parser(b: u8) -> bool {
+    let is_either = |one: u8, other: u8| (b == one) | (b == other);
+    scan::is_unprintable(b)
+        | (b == b' ')
+        | is_either(b'"', b'#')
+        | is_either(b'<', b'>')
+        | is_either(b'\\', b'^')
+        | is_either(b'\'', b'`')
+        | is_either(b'{', b'}')
+}
+
+/// Whether a dialect might spell a byte otherwise, though the parser keeps it.
+#[inline(always)]
+fn is_respelt(b: u8) -> bool {
+    (b == b'$') | (b == b'%') | (b == b'*') | (b == b'|')
+}
+
 fn may_hold_dot_segment(path: &[u8]) -> bool {
-    let pairs = path.iter().zip(&path[1..]);
-    let suspect = pairs.fold(false, |found, (&a, &b)| found | (a == b'/') & ((b == b'.') | (b == b'%')));
-    suspect
-        && path
-            .split(|&byte| byte == b'/')
-            .any(|part| matches!(part, [b'.', ..] | [b'%', b'2', b'e' | b'E', ..]))
+    memchr_iter(b'/', path).any(|at| matches!(path[at + 1..], [b'.', ..] | [b'%', b'2', b'e' | b'E', ..]))
 }
 
 #[cfg(test)]

@@ -116,3 +116,26 @@ fn noindex_in_a_header_counts_for_the_crawler_that_it_names() {
     robotest(&["batch", "--page", &server.at("/vault/"), "-a", "Googlebot,Bingbot"])
         .says("blocked for Googlebot, which");
 }
+
+#[test]
+fn the_shortcut_for_usual_entries_agrees_with_the_parser() {
+    const TEXT: [&str; 10] = ["a", "/", "?", "&amp;", "&amp;", "&", "&#65;", "é", " ", "<![CDATA[&amp;]]>"];
+    const AFTER: [&str; 7] = [
+        "\r\n  ",
+        "<lastmod>1</lastmod>",
+        "<priority>1&amp;</priority>",
+        "<priority/>",
+        "<loc>/b</loc>",
+        "<!-- -->",
+        "",
+    ];
+    let mut rng = fastrand::Rng::with_seed(6);
+    let mut some =
+        |pieces: &[&str]| (0..rng.usize(..4)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>();
+    let entries: String =
+        (0..8000).map(|_| format!("\n<url><loc>/{}</loc>{}</url>", some(&TEXT), some(&AFTER))).collect();
+    // The blank in `<url >` leaves every entry to the parser.
+    let [fast, slow] = ["<url>", "<url >"]
+        .map(|tag| batch(&[], format!("<urlset>{}</urlset>", entries.replace("<url>", tag))));
+    assert!(fast.rows().len() > 8000 && fast.out == slow.out && fast.err == slow.err);
+}

@@ -5,6 +5,7 @@ use crate::batch::{Row, RowFormat};
 use crate::crawlers::Crawler;
 use crate::lists::List;
 use crate::render::escape::Safe;
+use crate::scan;
 
 const OUR_COLUMNS: &[u8] = b"verdict,line,agent,reason,rule\n";
 
@@ -73,8 +74,8 @@ fn write_cell(out: &mut Vec<u8>, pieces: &[&[u8]]) {
     let start = out.len();
     pieces.iter().for_each(|piece| out.extend_from_slice(piece));
     let cell = &out[start..];
-    let is_special = |byte| !matches!(byte, b' '..=b'~') | matches!(byte, b'"' | b',' | b';' | b'@');
-    if matches!(cell.first(), Some(b'=' | b'+' | b'-' | b' ')) || crate::scan::any(cell, is_special) {
+    let is_special = |b| scan::is_unprintable(b) | (b == b'"') | (b == b',') | (b == b';') | (b == b'@');
+    if matches!(cell.first(), Some(b'=' | b'+' | b'-' | b' ')) || scan::any(cell, is_special) {
         let cell = out.split_off(start);
         write_special(out, &redacted(&cell));
     }

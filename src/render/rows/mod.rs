@@ -17,7 +17,7 @@ const INVALID_REASON: &str = "invalid-url";
 
 impl Row<'_> {
     fn verdict(&self) -> &'static str {
-        self.answer.map_or(INVALID, |(_, decision)| decision.verdict().as_str())
+        self.answer.map_or(INVALID, |(_, decision)| decision.verdict.as_str())
     }
 
     fn reason(&self) -> &'static str {

@@ -28,9 +28,9 @@ impl TextRows {
 impl RowFormat for TextRows {
     fn write(&self, out: &mut Vec<u8>, row: &Row) {
         let decision = row.answer.map(|(_, decision)| decision);
-        let verdict = decision.map_or(&self.invalid, |decision| &self.verdicts[decision.verdict() as usize]);
+        let verdict = decision.map_or(&self.invalid, |decision| &self.verdicts[decision.verdict as usize]);
         out.extend_from_slice(verdict.as_bytes());
-        match decision.and_then(|decision| decision.line()) {
+        match decision.and_then(|decision| decision.line) {
             Some(line) => write_number(out, line),
             None => out.push(b'-'),
         }

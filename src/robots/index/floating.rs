@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use aho_corasick::automaton::Automaton;
 use aho_corasick::dfa::DFA;
 use aho_corasick::nfa::contiguous::NFA;
-use aho_corasick::{Anchored, StartKind};
+use aho_corasick::{Anchored, StartKind, packed};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -19,6 +19,9 @@ const TELLING_BYTES: usize = 3;
 /// Beyond this many bytes of keys, a DFA's table no longer fits in cache.
 const DFA_BYTES: usize = 16 * 1024;
 
+/// Up to this many keys, a vector search skips to the first of them faster than the automaton.
+const PACKED_KEYS: usize = 32;
+
 #[derive(Debug)]
 enum Searcher {
     Dfa(DFA),
@@ -28,6 +31,7 @@ enum Searcher {
 #[derive(Debug)]
 pub struct Floating {
     searcher: Searcher,
+    skipper: Option<packed::Searcher>,
     /// For each key, the ranks that it stands for, ascending.
     ranks: Vec<Vec<u32>>,
 }
@@ -55,7 +59,10 @@ impl Floating {
         } else {
             NFA::builder().prefilter(false).build(ranks.keys()).map(Searcher::Nfa)
         };
+        let skipper =
+            (ranks.len() <= PACKED_KEYS).then(|| packed::Builder::new().extend(ranks.keys()).build());
         Self {
+            skipper: skipper.flatten(),
             searcher: searcher.expect("a robots.txt has too few keys to overflow"),
             ranks: ranks.into_values().collect(),
         }
@@ -64,6 +71,13 @@ impl Floating {
     /// Calls `visit` once with the ranks of each key that occurs in `path`.
     #[inline]
     pub fn walk(&self, path: &[u8], mut visit: impl FnMut(&[u32])) {
+        let path = match self.skipper.as_ref().filter(|skipper| path.len() >= skipper.minimum_len()) {
+            Some(skipper) => match skipper.find(path) {
+                Some(first) => &path[first.start()..],
+                None => return,
+            },
+            None => path,
+        };
         let mut hits = SmallVec::new();
         match &self.searcher {
             Searcher::Dfa(automaton) => find_all(automaton, path, &mut hits),

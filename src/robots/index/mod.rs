@@ -38,8 +38,10 @@ impl Index {
         for (_, pattern) in patterns().filter(|(_, pattern)| pattern.has_floating_literal()) {
             *crowds.entry(pattern.prefix()).or_default() += 1;
         }
-        let (floating, rooted): (Vec<_>, Vec<_>) = patterns()
-            .partition(|(_, pattern)| pattern.has_floating_literal() && crowds[pattern.prefix()] > CROWD);
+        let (floating, rooted): (Vec<_>, Vec<_>) = patterns().partition(|(_, pattern)| {
+            pattern.has_floating_literal()
+                && (pattern.prefix().len() <= 1 || crowds[pattern.prefix()] > CROWD)
+        });
         let rooted = rooted.into_iter().map(|(rank, pattern)| {
             let is_certain = !pattern.is_anchored() && !pattern.has_floating_literal();
             (pattern.prefix(), Candidate { rank, is_certain })

@@ -1,24 +1,30 @@
-//! A radix trie of literal prefixes, laid out flat.
+//! A radix trie of literal prefixes, laid out so that a step takes no loop and no call.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-#[derive(Debug)]
+/// A label is compared as one word. A longer run of bytes takes a chain of nodes.
+const LABEL_BYTES: usize = 8;
+
+#[derive(Clone, Debug, Default)]
 struct Node {
-    /// The bytes that lead here from the parent, after the first.
-    label: Range<u32>,
-    children: Range<u32>,
+    /// The bytes that follow the one that leads here.
+    label: u64,
+    label_length: u8,
+    /// The least byte that leads on, and how many byte values from there have a slot in `branches`.
+    least_byte: u8,
+    branch_count: u16,
+    first_branch: u32,
+    first_child: u32,
     values: Range<u32>,
 }
 
-/// Finds the values of every key that is a prefix of a path.
+/// Finds the values of every key that is a prefix of a path. Keys are ASCII.
 #[derive(Debug)]
 pub struct Trie<T> {
     /// The root first; siblings side by side.
     nodes: Vec<Node>,
-    /// The first byte that leads to each node.
-    first_bytes: Vec<u8>,
-    labels: Vec<u8>,
+    /// Which child a byte leads to, counted from 1, or 0 for none.
+    branches: Vec<u8>,
     values: Vec<T>,
 }
 
@@ -27,31 +33,38 @@ impl<T> Trie<T> {
     pub fn new(mut pairs: Vec<(&[u8], T)>) -> Self {
         pairs.sort_by_key(|&(key, _)| key);
         let (keys, values): (Vec<_>, _) = pairs.into_iter().unzip();
-        let mut trie = Self { nodes: Vec::new(), first_bytes: vec![0], labels: Vec::new(), values };
-        // Each task is a run of keys that agree up to a depth. Breadth first keeps siblings together.
-        let mut tasks = VecDeque::from([(0..keys.len(), 0)]);
-        while let Some((run, depth)) = tasks.pop_front() {
+        let (mut nodes, mut branches) = (vec![Node::default()], Vec::new());
+        // Each task is a node, and a run of keys that agree up to a depth. Depth first keeps a
+        // subtree together in memory.
+        let mut tasks = vec![(0, 0..keys.len(), 0)];
+        while let Some((index, run, depth)) = tasks.pop() {
             let group = &keys[run.clone()];
             let [first, last] =
                 [group.first(), group.last()].map(|key| key.map_or(&[][..], |key| &key[depth..]));
-            let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-            let (label, children) = (trie.labels.len(), trie.first_bytes.len());
-            trie.labels.extend_from_slice(&first[..shared]);
+            let shared = first.iter().zip(last).take(LABEL_BYTES).take_while(|(a, b)| a == b).count();
             let depth = depth + shared;
             let ended = group.partition_point(|key| key.len() == depth);
+            let least_byte = group.get(ended).map_or(0, |key| key[depth]);
+            let (first_branch, first_child) = (branches.len(), nodes.len());
             let mut start = run.start + ended;
-            for branch in group[ended..].chunk_by(|a, b| a[depth] == b[depth]) {
-                trie.first_bytes.push(branch[0][depth]);
-                tasks.push_back((start..start + branch.len(), depth + 1));
+            for (branch, child) in group[ended..].chunk_by(|a, b| a[depth] == b[depth]).zip(1..) {
+                branches.resize(first_branch + usize::from(branch[0][depth] - least_byte), 0);
+                branches.push(child);
+                tasks.push((nodes.len(), start..start + branch.len(), depth + 1));
+                nodes.push(Node::default());
                 start += branch.len();
             }
-            trie.nodes.push(Node {
-                label: label as u32..trie.labels.len() as u32,
-                children: children as u32..trie.first_bytes.len() as u32,
+            nodes[index] = Node {
+                label: word(&first[..shared]),
+                label_length: shared as u8,
+                least_byte,
+                branch_count: (branches.len() - first_branch) as u16,
+                first_branch: first_branch as u32,
+                first_child: first_child as u32,
                 values: run.start as u32..(run.start + ended) as u32,
-            });
+            };
         }
-        trie
+        Self { nodes, branches, values }
     }
 
     /// Calls `visit` with the values of each key that `path` starts with, shortest key first.
@@ -59,18 +72,25 @@ impl<T> Trie<T> {
     pub fn walk(&self, mut path: &[u8], mut visit: impl FnMut(&[T])) -> Option<()> {
         let mut node = &self.nodes[0];
         loop {
-            if !node.label.is_empty() {
-                path = path.strip_prefix(slice(&self.labels, &node.label))?;
+            let mask = ((1_u128 << (8 * node.label_length)) - 1) as u64;
+            let rest = path.get(node.label_length.into()..).filter(|_| word(path) & mask == node.label)?;
+            if !node.values.is_empty() {
+                visit(&self.values[node.values.start as usize..node.values.end as usize]);
             }
-            visit(slice(&self.values, &node.values));
-            let (next, rest) = path.split_first()?;
-            let child = slice(&self.first_bytes, &node.children).iter().position(|byte| byte == next)?;
-            (node, path) = (&self.nodes[node.children.start as usize + child], rest);
+            let (next, rest) = rest.split_first()?;
+            let slot = Some(next.wrapping_sub(node.least_byte))
+                .filter(|&slot| u16::from(slot) < node.branch_count)?;
+            let child = self.branches[node.first_branch as usize + usize::from(slot)].checked_sub(1)?;
+            (node, path) = (&self.nodes[node.first_child as usize + usize::from(child)], rest);
         }
     }
 }
 
+/// The first bytes as a little-endian word, padded with zeros.
 #[inline]
-fn slice<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &items[range.start as usize..range.end as usize]
+fn word(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk::<LABEL_BYTES>() {
+        Some(&whole) => u64::from_le_bytes(whole),
+        None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
 }

@@ -1,6 +1,8 @@
 //! XML sitemaps and their indexes, RSS and Atom.
 
-use std::io::{self, BufReader, Read};
+mod shortcut;
+
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::Arc;
 
 use quick_xml::escape::resolve_predefined_entity;
@@ -65,13 +67,23 @@ pub fn read(tap: Tap<impl Read>, name: &str, children: &mut Vec<String>) -> Resu
         children,
     };
     let mut buffer = Vec::new();
+    let mut after_tag = false;
     loop {
+        if after_tag && walker.is_between_usual_entries() {
+            let mut stream = parser.stream();
+            while let Some(rest) = shortcut::entry(stream.get_ref().buffer(), &mut buffer) {
+                stream.consume(stream.get_ref().buffer().len() - rest.len());
+                walker.count += 1;
+                stream.get_mut().get_mut().feed.push(walker.count, trim(&buffer));
+            }
+        }
         buffer.clear();
         // Outside a URL, the blanks between elements need not become events.
         parser.config_mut().trim_text_start = !walker.is_in_url();
         let event =
             parser.read_event_into(&mut buffer).map_err(|error| explain(error, parser.buffer_position()))?;
         let feed = &mut *parser.get_mut().get_mut().feed;
+        after_tag = matches!(event, Event::Start(_) | Event::End(_));
         match event {
             Event::Start(element) => walker.open(&element, feed)?,
             Event::End(_) => walker.close(feed)?,
@@ -90,6 +102,10 @@ pub fn read(tap: Tap<impl Read>, name: &str, children: &mut Vec<String>) -> Resu
 impl Walker<'_> {
     fn is_in_url(&self) -> bool {
         self.depth > 0 && self.on_trail == self.trail.len()
+    }
+
+    fn is_between_usual_entries(&self) -> bool {
+        self.depth == 1 && self.on_trail == 1 && self.trail[0] == "urlset"
     }
 
     fn open(&mut self, element: &BytesStart, feed: &mut Feed) -> Result<(), ListError> {
