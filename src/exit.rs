@@ -19,6 +19,11 @@ pub enum Exit {
 }
 
 impl Exit {
+    /// For a claim that is proven, refuted, or neither.
+    pub fn of_claim(holds: Option<bool>) -> Self {
+        holds.map_or(Self::Undetermined, |holds| Self::fail_if(!holds))
+    }
+
     /// `Fail` if `failed`, otherwise `Pass`.
     pub fn fail_if(failed: bool) -> Self {
         if failed { Self::Fail } else { Self::Pass }

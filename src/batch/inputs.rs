@@ -5,15 +5,13 @@ use std::sync::Arc;
 use super::Sites;
 use crate::exit::Exit;
 use crate::fetch::Fetcher;
-use crate::input::Input;
-use crate::lists::Lists;
+use crate::lists::{ListSource, Lists};
 use crate::robots::Verdict;
 use crate::source::Retrieval;
 use crate::target::{Origin, Target};
 
 pub enum Work {
-    Local(Input),
-    Sitemap(Target),
+    List(ListSource),
     /// The sitemaps that a site's robots.txt declares.
     Declared(Target, Origin),
     /// A page and its resources.
@@ -24,15 +22,14 @@ impl Work {
     /// The URL that the user typed, if any.
     pub fn typed(&self) -> Option<&Target> {
         match self {
-            Self::Local(_) => None,
-            Self::Sitemap(typed) | Self::Declared(typed, _) | Self::Page(typed) => Some(typed),
+            Self::List(source) => source.typed(),
+            Self::Declared(typed, _) | Self::Page(typed) => Some(typed),
         }
     }
 
     pub fn read(&self, lists: &mut Lists, sites: &Sites, fetcher: &Arc<Fetcher>) {
         match self {
-            Self::Local(input) => lists.read_local(input),
-            Self::Sitemap(typed) => lists.read_sitemaps(&[typed.url().to_string()], "command line"),
+            Self::List(source) => lists.read_source(source),
             Self::Declared(_, origin) => read_declared(origin, lists, sites, fetcher),
             Self::Page(typed) => read_page(typed, lists, sites),
         }

@@ -30,12 +30,10 @@ use self::summary::Blockers;
 use self::worker::{Job, Worker};
 use crate::check::{Decision, Note};
 use crate::exit::Exit;
-use crate::lists::{Chunk, Feed, Item, List, Problem};
+use crate::lists::{CHUNK_ROWS, Chunk, Feed, Item, List, Problem};
 use crate::pool::Queue;
 use crate::robots::Verdict;
 
-/// Rows of output in a chunk: enough to make a hand-over cheap, few enough to stay in cache.
-const CHUNK_ROWS: usize = 2048;
 /// Rows of output that may be read before the first of them is written.
 const LOOK_AHEAD_ROWS: usize = 16 * CHUNK_ROWS;
 /// With more, reading and writing are the limit.

@@ -6,10 +6,8 @@ use super::resolver::Resolver;
 use super::sites::Site;
 use super::summary::{Blockers, Counts};
 use super::{Notice, Row, Settings};
-use crate::exit::Exit;
-use crate::lists::{Chunk, Item, List, Problem};
+use crate::lists::{Chunk, Problem};
 use crate::robots::Verdict;
-use crate::target::{UrlError, quote};
 
 /// A chunk, and what has come of it since it was last collected.
 #[derive(Default)]
@@ -85,7 +83,7 @@ impl Worker {
                     }
                 }
                 Err(error) => {
-                    notices.push(Notice::Problem(bad_row(list, item, &error)));
+                    notices.push(Notice::Problem(Problem::bad_row(list, item, &error)));
                     for crawler in 0..sites.crawlers().len() {
                         counts.invalid += 1;
                         if only.is_none() {
@@ -99,11 +97,4 @@ impl Worker {
         }
         notices.extend(chunk.problems.drain(..).map(Notice::Problem));
     }
-}
-
-fn bad_row(list: &List, item: Item, error: &UrlError) -> Problem {
-    let quoted = quote(&String::from_utf8_lossy(item.url));
-    let message =
-        format!("{}, {} {}: '{quoted}' is no usable URL: {error}", list.name, list.unit, item.number);
-    Problem { exit: Exit::Misuse, message }
 }

@@ -37,7 +37,7 @@ impl Policy {
 
     /// Gives every path the same answer.
     pub fn without_rules(reason: Reason, crawler: &Crawler) -> Self {
-        Self { rules: Arc::new(RuleSet::empty(crawler.dialect())), otherwise: reason }
+        Self { rules: Arc::new(RuleSet::of(None, crawler.dialect())), otherwise: reason }
     }
 
     /// One policy for each crawler. Those that follow the same groups share their rules.

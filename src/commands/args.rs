@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 
-use crate::batch::Work;
+use crate::check::Note;
 use crate::crawlers::Crawler;
 use crate::fetch::{Fetcher, Settings};
 use crate::input::Input;
 use crate::limits;
-use crate::robots::Dialect;
-use crate::source::{self, Retrieval};
+use crate::lists::ListSource;
+use crate::robots::{Dialect, Robots};
+use crate::source::{self, Retrieval, Source};
 use crate::target::{Origin, Target, UrlError};
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
@@ -106,6 +107,24 @@ impl DraftArg {
 }
 
 #[derive(Args, Debug)]
+pub struct SourceArg {
+    /// The robots.txt: a file, a site, a URL, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    source: PathBuf,
+}
+
+impl SourceArg {
+    pub fn is_stdin(&self) -> bool {
+        Input::new(&self.source) == Input::Stdin
+    }
+
+    pub fn retrieve(&self, fetch: &FetchArgs, crawlers: &[Crawler]) -> Result<Retrieval> {
+        let source = Source::parse(&self.source)?;
+        source.retrieve(&fetch.fetcher(crawlers, source.typed())?)
+    }
+}
+
+#[derive(Args, Debug)]
 pub struct JobsArg {
     /// How many files to fetch at a time
     #[arg(short, long, value_name = "N", default_value_t = Self::DEFAULT, value_parser = clap::value_parser!(u8).range(1..))]
@@ -193,19 +212,30 @@ pub fn site(text: &str) -> Result<(Target, Origin)> {
 }
 
 /// A LIST argument: the URL of a sitemap, or an input that is there to be read.
-pub fn list(path: &Path) -> Result<Work> {
+pub fn list(path: &Path) -> Result<ListSource> {
     if let Some(url) = path.to_str().filter(|text| text.contains("://")) {
-        return Ok(Work::Sitemap(site(url)?.0));
+        return Ok(ListSource::Sitemap(site(url)?.0.into()));
     }
     let input = Input::new(path);
     input.check()?;
-    Ok(Work::Local(input))
+    Ok(ListSource::Local(input))
 }
 
 /// Refuses a command line that gives `-` more than once.
-pub fn stdin_once(uses: usize) -> Result<()> {
-    ensure!(uses <= 1, "standard input can be read only once; put the other input in a file");
+pub fn stdin_once(uses: impl IntoIterator<Item = bool>) -> Result<()> {
+    ensure!(
+        uses.into_iter().filter(|&used| used).count() <= 1,
+        "standard input can be read only once; put the other input in a file"
+    );
     Ok(())
+}
+
+/// A gate never passes on a guess, and a mistyped crawler would get the `*` group.
+pub fn refuse_mistyped<'a>(crawlers: impl IntoIterator<Item = &'a Crawler>, files: &[&Robots]) -> Result<()> {
+    match crawlers.into_iter().find_map(|crawler| Note::unknown_crawler(crawler, files)) {
+        Some(note) => bail!("{}: {}", note.code.as_str(), note.message),
+        None => Ok(()),
+    }
 }
 
 fn unusable(text: &str) -> String {

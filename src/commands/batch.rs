@@ -13,7 +13,7 @@ use crate::batch::{RowFormat, Run, Settings, Sites, Work};
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
 use crate::input::Input;
-use crate::lists::Lists;
+use crate::lists::{ListSource, Lists, NO_URL};
 use crate::render::console::Console;
 use crate::render::rows::{CsvRows, JsonRows, TextRows};
 use crate::render::summary;
@@ -128,7 +128,7 @@ impl BatchArgs {
         let (exit, summary) = rows::print(run, Volume::quiet_if(self.quiet), console)?;
         match summary {
             Some(summary) if summary.counts.urls == 0 && exit == Exit::Pass => {
-                bail!("the input holds no URL; give a list with one URL a line, a table or a sitemap")
+                bail!(NO_URL)
             }
             Some(summary) if summary.counts.urls > 0 && !self.quiet => {
                 console.messages.render(|out, theme| summary::text(out, theme, &summary))?;
@@ -146,7 +146,7 @@ impl BatchArgs {
             work.push(Work::Declared(typed, origin));
         }
         for list in &self.lists {
-            work.push(args::list(list)?);
+            work.push(Work::List(args::list(list)?));
         }
         for page in &self.page {
             work.push(Work::Page(args::site(page)?.0));
@@ -156,10 +156,10 @@ impl BatchArgs {
                 !io::stdin().is_terminal(),
                 "no list given; name a file, pipe one in, or use --sitemaps or --page"
             );
-            work.push(Work::Local(Input::Stdin));
+            work.push(Work::List(ListSource::Local(Input::Stdin)));
         }
-        let on_stdin = work.iter().filter(|work| matches!(work, Work::Local(Input::Stdin))).count();
-        args::stdin_once(on_stdin + usize::from(self.draft.input() == Some(Input::Stdin)))?;
+        let on_stdin = work.iter().map(|work| matches!(work, Work::List(source) if source.is_stdin()));
+        args::stdin_once(on_stdin.chain([self.draft.input() == Some(Input::Stdin)]))?;
         Ok(work)
     }
 }

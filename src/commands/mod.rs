@@ -1,9 +1,11 @@
 //! The command line: one file for each command, with its arguments and its wiring.
 
 mod args;
+mod assert;
 mod batch;
 mod check;
 mod crawlers;
+mod diff;
 mod rows;
 mod usage;
 
@@ -61,6 +63,14 @@ enum Command {
     /// List the known crawlers, or give each one's verdict on a page
     #[command(after_help = crawlers::EXAMPLES)]
     Crawlers(crawlers::CrawlersArgs),
+
+    /// Prove whose access to what changes between two files
+    #[command(after_help = diff::EXAMPLES)]
+    Diff(diff::DiffArgs),
+
+    /// Prove that a file meets expectations, as a gate in CI
+    #[command(after_help = assert::EXAMPLES)]
+    Assert(assert::AssertArgs),
 }
 
 impl Cli {
@@ -68,6 +78,8 @@ impl Cli {
         match self.command {
             None => self.check.run(console),
             Some(Command::Batch(command)) => command.run(console),
+            Some(Command::Diff(command)) => command.run(console),
+            Some(Command::Assert(command)) => command.run(console),
             Some(Command::Crawlers(command)) => command.run(console),
         }
     }

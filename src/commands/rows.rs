@@ -35,12 +35,11 @@ pub fn print(mut run: Run, volume: Volume, console: &mut Console) -> Result<(Exi
             }
             for notice in &piece.notices {
                 match notice {
-                    Notice::Problem(problem) if problem.exit == Exit::Misuse => {
-                        console.messages.error(&problem.message)
+                    Notice::Problem(problem) if volume == Volume::Normal || problem.exit == Exit::Misuse => {
+                        console.messages.problem(problem)
                     }
-                    _ if volume == Volume::Quiet => {}
-                    Notice::Problem(problem) => console.messages.warning(&problem.message),
-                    Notice::Note(note) => console.messages.note(note),
+                    Notice::Note(note) if volume == Volume::Normal => console.messages.note(note),
+                    _ => {}
                 }
             }
             anyhow::Ok(())

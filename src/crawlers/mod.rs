@@ -69,6 +69,11 @@ impl Crawler {
         Self { typed_header: Some(text.to_owned()), ..crawler }
     }
 
+    /// The crawler that a name in a file stands for when it is typed, under that same name.
+    pub fn as_written(name: &str, dialect: Option<Dialect>) -> Self {
+        Self { name: name.to_owned(), ..Self::parse(name, dialect) }
+    }
+
     /// The crawlers that names, headers and `@sets` stand for. A set adds only those not yet there.
     pub fn expand(texts: &[impl AsRef<str>], dialect: Option<Dialect>) -> Result<Vec<Self>, CrawlerError> {
         let mut crawlers: Vec<Self> = Vec::new();
@@ -128,7 +133,7 @@ impl Crawler {
 
     /// The rules of `robots` that it follows.
     pub fn rule_set(&self, robots: &Robots) -> RuleSet {
-        self.select(robots).map_or_else(|| RuleSet::empty(self.dialect), |selection| selection.rule_set())
+        RuleSet::of(self.select(robots), self.dialect)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::ListError;
 use crate::exit::Exit;
+use crate::target::{UrlError, quote};
 
 /// Bytes that weigh as much as one row.
 const ROW_BYTES: usize = 96;
@@ -23,6 +24,15 @@ pub struct List {
 pub struct Problem {
     pub exit: Exit,
     pub message: String,
+}
+
+impl Problem {
+    pub fn bad_row(list: &List, item: Item, error: &UrlError) -> Self {
+        let quoted = quote(&String::from_utf8_lossy(item.url));
+        let message =
+            format!("{}, {} {}: '{quoted}' is no usable URL: {error}", list.name, list.unit, item.number);
+        Self { exit: Exit::Misuse, message }
+    }
 }
 
 /// Consecutive rows of one list.

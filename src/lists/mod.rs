@@ -15,12 +15,17 @@ use flate2::read::MultiGzDecoder;
 
 pub use feed::{Chunk, Feed, Item, List, Problem};
 pub use page::Page;
-pub use reader::Lists;
+pub use reader::{ListSource, Lists, chunks};
 
 use self::layout::{Hints, Layout};
 use self::tap::Tap;
 use crate::exit::Exit;
 use crate::{input, limits};
+
+/// Rows in a chunk: enough to make a hand-over cheap, few enough to stay in cache.
+pub const CHUNK_ROWS: usize = 2048;
+/// What to say of input that turns out to be empty.
+pub const NO_URL: &str = "the input holds no URL; give a list with one URL a line, a table or a sitemap";
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 

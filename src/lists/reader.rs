@@ -3,13 +3,15 @@
 use std::collections::{HashSet, VecDeque};
 use std::io::Read;
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread;
 
 use url::Url;
 
 use super::layout::Hints;
 use super::page::Page;
 use super::tap::too_large;
-use super::{Feed, ListError};
+use super::{CHUNK_ROWS, Chunk, Feed, ListError};
 use crate::exit::Exit;
 use crate::fetch::{Answer, Ending, Failure, Fetcher};
 use crate::input::{self, Input};
@@ -27,6 +29,36 @@ struct Download {
     url: Url,
     bytes: Vec<u8>,
     robots_tags: Vec<String>,
+}
+
+/// A LIST argument.
+pub enum ListSource {
+    Local(Input),
+    Sitemap(Box<Target>),
+}
+
+impl ListSource {
+    /// The URL that the user typed, if any.
+    pub fn typed(&self) -> Option<&Target> {
+        match self {
+            Self::Local(_) => None,
+            Self::Sitemap(typed) => Some(typed),
+        }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        matches!(self, Self::Local(Input::Stdin))
+    }
+}
+
+/// Reads one list on a thread of its own, a little ahead of whoever takes the chunks.
+pub fn chunks(source: ListSource, fetcher: Arc<Fetcher>, column: Option<String>) -> Receiver<Chunk> {
+    let (sender, receiver) = sync_channel(2);
+    let mut feed = Feed::new(CHUNK_ROWS, false, move |chunk| {
+        sender.send(chunk).err().map(|unsent| unsent.0).unwrap_or_default()
+    });
+    thread::spawn(move || Lists::new(&mut feed, fetcher, DOWNLOADS_AHEAD, column).read_source(&source));
+    receiver
 }
 
 pub struct Lists<'a> {
@@ -48,11 +80,15 @@ impl<'a> Lists<'a> {
         }
     }
 
-    pub fn read_local(&mut self, input: &Input) {
-        match input.open() {
-            Ok(reader) => self.read(reader, &input.to_string(), 0, false),
-            Err(error) => self.feed.report(Exit::Misuse, error.to_string()),
+    pub fn read_source(&mut self, source: &ListSource) {
+        match source {
+            ListSource::Sitemap(typed) => self.read_sitemaps(&[typed.url().to_string()], "command line"),
+            ListSource::Local(input) => match input.open() {
+                Ok(reader) => self.read(reader, &input.to_string(), 0, false),
+                Err(error) => self.feed.report(Exit::Misuse, format!("{error:#}")),
+            },
         }
+        self.feed.flush();
     }
 
     /// Fetches and reads sitemaps. `named_by` is whatever listed them.

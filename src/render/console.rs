@@ -9,7 +9,9 @@ use super::escape::Safe;
 use super::layout::count;
 use super::theme::Theme;
 use crate::check::Note;
+use crate::exit::Exit;
 use crate::limits;
+use crate::lists::Problem;
 use crate::source::Retrieval;
 
 /// Standard output, buffered. Once its reader has gone it takes writes and drops them, so that a
@@ -63,6 +65,14 @@ impl Messages {
 
     pub fn warning(self, message: impl Display) {
         self.labelled(self.theme.caution().style("warning:"), message);
+    }
+
+    pub fn problem(self, problem: &Problem) {
+        if problem.exit == Exit::Misuse {
+            self.error(&problem.message)
+        } else {
+            self.warning(&problem.message)
+        }
     }
 
     pub fn note(self, note: &Note) {

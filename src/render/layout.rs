@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::escape::Safe;
 use super::theme::Theme;
 use crate::fetch::describe_status;
+use crate::robots::{Rule, Verdict};
 use crate::source::Retrieval;
 
 const LABEL_WIDTH: usize = 12;
@@ -133,4 +134,12 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
 pub fn line_numbers(lines: impl IntoIterator<Item = u32>) -> String {
     let lines: Vec<_> = lines.into_iter().collect();
     format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, some_of(lines, 8))
+}
+
+/// Such as `blocked by line 3, Disallow: /shop`.
+pub fn ruling(verdict: Verdict, rule: Option<&Rule>) -> String {
+    match rule {
+        Some(rule) => format!("{verdict} by line {}, {rule}", rule.line),
+        None => format!("{verdict}: no rule matches"),
+    }
 }

@@ -3,7 +3,9 @@
 pub mod check;
 pub mod console;
 pub mod crawlers;
+pub mod diff;
 pub mod escape;
+pub mod expect;
 mod json;
 mod layout;
 mod listing;

@@ -25,6 +25,7 @@ pub use content::NotRules;
 pub use dialect::{Dialect, Key, Token};
 pub use file::Robots;
 pub use group::{Agent, Group, Groups, Selection};
+pub use index::Trie;
 pub use line::{Line, Record, is_invisible, lines};
 pub use pattern::Pattern;
 pub use rule::{Directive, Entry, Precedence, Rule, Verdict};

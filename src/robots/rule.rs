@@ -11,7 +11,7 @@ use super::pattern::Pattern;
 use super::spelling::query_alternatives;
 
 /// Whether a crawler may fetch a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Allowed,
@@ -54,6 +54,13 @@ pub enum Directive {
 }
 
 impl Directive {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Allow => Self::Disallow,
+            Self::Disallow => Self::Allow,
+        }
+    }
+
     /// As a file spells it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -64,7 +71,7 @@ impl Directive {
 }
 
 /// An Allow or Disallow line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Rule {
     pub line: u32,
     pub directive: Directive,

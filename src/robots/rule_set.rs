@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::dialect::Dialect;
+use super::group::Selection;
 use super::haystack::Haystack;
 use super::index::Index;
 use super::rule::{Entry, Rule, Verdict};
@@ -40,9 +41,17 @@ impl RuleSet {
         Self { dialect, entries, rulings, scans: AtomicU32::new(0), index: OnceLock::new() }
     }
 
-    /// The rules of a crawler that no group addresses.
-    pub fn empty(dialect: Dialect) -> Self {
-        Self::new(dialect, Vec::new())
+    /// The rules of the selected groups, or none if no group addresses the crawler.
+    pub fn of(selection: Option<Selection>, dialect: Dialect) -> Self {
+        selection.map_or_else(|| Self::new(dialect, Vec::new()), |selection| selection.rule_set())
+    }
+
+    /// A rough measure of the work that building the index takes.
+    pub fn index_cost(&self) -> usize {
+        let cost = |entry: &Arc<Entry>| {
+            60 + entry.pattern.text().len() / 4 + if entry.pattern.has_floating_literal() { 300 } else { 0 }
+        };
+        2000 + self.entries.iter().map(cost).sum::<usize>()
     }
 
     pub fn dialect(&self) -> Dialect {

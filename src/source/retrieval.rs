@@ -1,5 +1,7 @@
 //! What asking for a robots.txt came to (RFC 9309 §2.3.1).
 
+use std::sync::LazyLock;
+
 use url::Url;
 
 use super::reason::Reason;
@@ -119,6 +121,22 @@ impl Retrieval {
             Outcome::TooManyRedirects => Err(Reason::TooManyRedirects),
             Outcome::Challenge => Err(Reason::Challenge),
             Outcome::Unreachable(_) => Err(Reason::Unreachable),
+        }
+    }
+
+    /// The rules for a gate, which never passes on a guess. No file is an empty one.
+    pub fn for_gate(&self) -> Result<&Robots, String> {
+        static EMPTY: LazyLock<Robots> = LazyLock::new(|| Robots::new(""));
+        match (self.rules(), self.status) {
+            (Ok(robots), _) => Ok(robots),
+            (_, Some(status)) if self.is_access_denied() => Err(format!(
+                "{} answered {status}, and a real crawler may be served a file; give credentials, or try --as-crawler",
+                self.source
+            )),
+            _ if self.is_undetermined() => {
+                Err(format!("{}: {}", self.source, self.explanation().unwrap_or_default()))
+            }
+            _ => Ok(&EMPTY),
         }
     }
 

@@ -74,6 +74,11 @@ impl Target {
         Ok(Self { url, shown, credentials })
     }
 
+    /// Like [`Target::parse`], for a row of a list.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, UrlError> {
+        Self::parse(str::from_utf8(bytes).map_err(|_| UrlError::NotUtf8)?)
+    }
+
     /// Like [`Target::parse`], for text that must name a site.
     pub fn parse_absolute(text: &str) -> Result<(Self, Origin), UrlError> {
         let target = Self::parse(text)?;

@@ -3,6 +3,8 @@
 mod batch;
 mod check;
 mod crawlers;
+mod diff;
+mod expect;
 mod fetch;
 mod lists;
 mod run;

@@ -18,3 +18,12 @@ pub fn rule(rng: &mut Rng, pieces: &[&str], most: usize) -> String {
 pub fn file(rules: &[String]) -> String {
     format!("User-agent: *\n{}", rules.join("\n"))
 }
+
+/// Every path of up to `most` symbols after the slash, as a browser would send it.
+pub fn all_paths(symbols: &[&str], most: usize) -> Vec<String> {
+    let longer = |paths: &Vec<String>| {
+        Some(paths.iter().flat_map(|path| symbols.iter().map(move |s| format!("{path}{s}"))).collect())
+    };
+    let paths = std::iter::successors(Some(vec!["/".to_owned()]), longer).take(most + 1).flatten();
+    paths.map(|path| robotest::target::Target::parse(&path).unwrap().path().to_owned()).collect()
+}

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::floating::Floating;
-use self::trie::Trie;
+pub use self::trie::Trie;
 use super::haystack::Haystack;
 use super::rule::Entry;
 

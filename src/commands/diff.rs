@@ -1,0 +1,161 @@
+//! `robotest diff OLD NEW`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+use anyhow::Result;
+use clap::{Args, ValueHint};
+
+use super::args::{self, AgentArgs, FetchArgs};
+use crate::check::Note;
+use crate::crawlers::Crawler;
+use crate::diff::{self, Diff, Flips};
+use crate::exit::Exit;
+use crate::lists::{self, Chunk, ListSource, Problem};
+use crate::render::console::{Console, Messages};
+use crate::render::diff::{self as render, Printer};
+use crate::robots::Dialect;
+use crate::source::{Retrieval, Source};
+use crate::target::Target;
+use crate::witness::Budget;
+
+pub const EXAMPLES: &str = "\
+Exit code 0 is a proof: no verdict changes, for any path. 1 is a change, and 3 is no answer.
+
+Examples:
+  robotest diff example.com robots.txt                   What would this deploy change?
+  robotest diff old.txt new.txt -a @search --text        With the lines that differ
+  robotest diff old.txt new.txt --urls export.csv        Which real URLs would flip?
+  git show HEAD:robots.txt | robotest diff - robots.txt";
+
+#[derive(Args, Debug)]
+pub struct DiffArgs {
+    /// The robots.txt before: a file, a site, a URL, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    old: PathBuf,
+
+    /// The robots.txt after, given the same way
+    #[arg(value_hint = ValueHint::FilePath)]
+    new: PathBuf,
+
+    #[command(flatten)]
+    agents: AgentArgs,
+
+    /// Also list the URLs of this list, export or sitemap whose verdict changes
+    #[arg(long, value_name = "LIST", value_hint = ValueHint::FilePath)]
+    urls: Option<PathBuf>,
+
+    /// The column of a table that holds the URLs, by name or by number from 1
+    #[arg(long, value_name = "NAME|NUMBER", requires = "urls")]
+    column: Option<String>,
+
+    /// Also show the lines that differ
+    #[arg(long)]
+    text: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    fetch: FetchArgs,
+}
+
+impl DiffArgs {
+    pub fn run(self, console: &mut Console) -> Result<Exit> {
+        let named = self.agents.optional()?;
+        let [old, new] = [Source::parse(&self.old)?, Source::parse(&self.new)?];
+        let list = self.urls.as_deref().map(args::list).transpose()?;
+        args::stdin_once([old.is_stdin(), new.is_stdin(), list.as_ref().is_some_and(ListSource::is_stdin)])?;
+        let typed = [old.typed(), new.typed(), list.as_ref().and_then(ListSource::typed)];
+        let fetcher = Arc::new(self.fetch.fetcher(&named, typed.into_iter().flatten())?);
+        let (old, new) = (old.retrieve(&fetcher)?, new.retrieve(&fetcher)?);
+        let urls = list.map(|list| lists::chunks(list, fetcher, self.column.clone()));
+        let view = View { json: self.json, text: self.text };
+        compare([&old, &new], named, self.agents.dialect.forced(), view, urls, console)
+    }
+}
+
+/// How to show a diff.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub json: bool,
+    pub text: bool,
+}
+
+/// Compares two files for the `named` crawlers, or for all if there are none, and prints the result.
+pub fn compare(
+    sources: [&Retrieval; 2],
+    named: Vec<Crawler>,
+    dialect: Option<Dialect>,
+    view: View,
+    urls: Option<Receiver<Chunk>>,
+    console: &mut Console,
+) -> Result<Exit> {
+    let Console { out, theme, messages } = console;
+    let files = match sources.map(Retrieval::for_gate) {
+        [Ok(old), Ok(new)] => [old, new],
+        unreadable => {
+            unreadable.into_iter().filter_map(Result::err).for_each(|cause| messages.error(cause));
+            if view.json {
+                let unknown = Diff { undecided: vec!["*".to_owned()], ..Diff::default() };
+                Printer::start(out, *theme, true, &unknown, sources)?.end()?;
+            }
+            return Ok(Exit::Undetermined);
+        }
+    };
+    args::refuse_mistyped(&named, &files)?;
+    let crawlers = if named.is_empty() { diff::everyone(files, dialect) } else { named };
+    let flips = urls.is_some().then(|| Flips::new(files, &crawlers)).transpose()?;
+    let diff = Diff::new(files, &crawlers, &mut Budget::standard());
+    if !view.json {
+        render::sources(out, *theme, sources)?;
+        if view.text {
+            render::lines(out, *theme, files)?;
+        }
+    }
+    let mut printer = Printer::start(out, *theme, view.json, &diff, sources)?;
+    let mut exit = Exit::of_claim(diff.is_equivalent());
+    if let Some((flips, urls)) = flips.zip(urls) {
+        exit = exit.max(list_flips(&flips, urls, &mut printer, *messages)?);
+    }
+    printer.end()?;
+    console.notes(&Vec::from_iter(sources.into_iter().filter_map(Note::truncated)))?;
+    Ok(exit)
+}
+
+fn list_flips(
+    flips: &Flips,
+    urls: Receiver<Chunk>,
+    printer: &mut Printer<impl Write>,
+    messages: Messages,
+) -> Result<Exit> {
+    let (mut checked, mut flipped, mut exit) = (0, 0, Exit::Pass);
+    let mut report = |problem: &Problem| {
+        exit = exit.max(problem.exit);
+        messages.problem(problem);
+    };
+    printer.start_urls()?;
+    for chunk in urls {
+        for item in (0..chunk.row_count()).map(|index| chunk.item(index)) {
+            match Target::from_bytes(item.url) {
+                Ok(target) => {
+                    let found = flips.of(&target);
+                    checked += 1;
+                    flipped += usize::from(!found.is_empty());
+                    found.iter().try_for_each(|flip| printer.flip(flip))?;
+                }
+                Err(error) => report(&Problem::bad_row(&chunk.list, item, &error)),
+            }
+        }
+        chunk.problems.iter().for_each(&mut report);
+    }
+    printer.end_urls(checked, flipped)?;
+    if checked == 0 && exit == Exit::Pass {
+        messages.error(lists::NO_URL);
+        return Ok(Exit::Misuse);
+    }
+    Ok(exit)
+}
