@@ -19,6 +19,10 @@ pub enum Exit {
 }
 
 impl Exit {
+    pub fn undetermined_if(undetermined: bool) -> Self {
+        if undetermined { Self::Undetermined } else { Self::Pass }
+    }
+
     /// For a claim that is proven, refuted, or neither.
     pub fn of_claim(holds: Option<bool>) -> Self {
         holds.map_or(Self::Undetermined, |holds| Self::fail_if(!holds))

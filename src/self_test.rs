@@ -1,5 +1,7 @@
 //! Built-in vectors, run through the real parser and matcher by `self-test` and by `cargo test`.
 
+use serde::Serialize;
+
 use crate::check::Check;
 use crate::crawlers::Crawler;
 use crate::robots::{Robots, Verdict};
@@ -7,9 +9,9 @@ use crate::source::Retrieval;
 use crate::target::Target;
 
 /// One behaviour, and the section of RFC 9309 that asks for it.
-pub struct Vector {
-    pub section: &'static str,
-    pub name: &'static str,
+struct Vector {
+    section: &'static str,
+    name: &'static str,
     robots: &'static str,
     claims: &'static [Claim],
 }
@@ -40,7 +42,7 @@ const fn vector(
 }
 
 #[rustfmt::skip]
-pub const VECTORS: &[Vector] = &[
+const VECTORS: &[Vector] = &[
     vector("2.2", "keys ignore letter case, and any line ending will do",
         "USER-AGENT : a\rdisALLOW:/x\r\n\tAllow: /x/y",
         &[Blocked("a", "/x", 2), Allowed("a", "/x/y", 3)]),
@@ -128,11 +130,25 @@ pub const VECTORS: &[Vector] = &[
         &[Blocked("foobot", "/example/page/disallowed.gif", 3), Allowed("foobot", "/example/page/a.gif", 2)]),
 ];
 
-impl Vector {
+/// How one vector fared.
+#[derive(Debug, Serialize)]
+pub struct Trial {
+    pub section: &'static str,
+    pub name: &'static str,
+    pub passed: bool,
     /// How each claim that does not hold went wrong.
-    pub fn failures(&self) -> Vec<String> {
+    pub failures: Vec<String>,
+}
+
+pub fn run() -> Vec<Trial> {
+    VECTORS.iter().map(Vector::run).collect()
+}
+
+impl Vector {
+    fn run(&self) -> Trial {
         let retrieval = Retrieval::local(self.name, self.robots);
-        self.claims.iter().filter_map(|claim| claim.failure(&retrieval)).collect()
+        let failures: Vec<_> = self.claims.iter().filter_map(|claim| claim.failure(&retrieval)).collect();
+        Trial { section: self.section, name: self.name, passed: failures.is_empty(), failures }
     }
 }
 
@@ -161,14 +177,12 @@ mod tests {
 
     #[test]
     fn every_vector_holds() {
-        for vector in VECTORS {
-            assert_eq!(vector.failures(), [""; 0], "§{}: {}", vector.section, vector.name);
-        }
+        run().iter().for_each(|trial| assert!(trial.passed, "{trial:?}"));
     }
 
     #[test]
     fn a_false_claim_fails() {
         let claims = &[Allowed("x", "/a", 2), Blocked("x", "/a", 1), Sitemaps(&["https://example.com/"])];
-        assert_eq!(vector("", "", "user-agent: *\ndisallow: /a", claims).failures().len(), 3);
+        assert_eq!(vector("", "", "user-agent: *\ndisallow: /a", claims).run().failures.len(), 3);
     }
 }

@@ -119,8 +119,7 @@ impl SourceArg {
     }
 
     pub fn retrieve(&self, fetch: &FetchArgs, crawlers: &[Crawler]) -> Result<Retrieval> {
-        let source = Source::parse(&self.source)?;
-        source.retrieve(&fetch.fetcher(crawlers, source.typed())?)
+        fetch.retrieve(&self.source, crawlers)
     }
 }
 
@@ -164,6 +163,12 @@ pub struct FetchArgs {
 }
 
 impl FetchArgs {
+    /// Reads or fetches a SOURCE argument.
+    pub fn retrieve(&self, source: &Path, crawlers: &[Crawler]) -> Result<Retrieval> {
+        let source = Source::parse(source)?;
+        source.retrieve(&self.fetcher(crawlers, source.typed())?)
+    }
+
     /// A fetcher that gives secrets to the origins of the `typed` URLs only.
     pub fn fetcher<'a>(
         &self,

@@ -15,11 +15,11 @@ use crate::check::Check;
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
 use crate::input::Input;
-use crate::render;
 use crate::render::console::Console;
 use crate::robots::NotRules;
 use crate::source::Retrieval;
 use crate::target::Target;
+use crate::{lint, render};
 
 #[derive(Args, Debug)]
 pub struct CheckArgs {
@@ -72,7 +72,13 @@ impl CheckArgs {
         match (self.quiet, self.json) {
             (true, _) => {}
             (false, true) => render::check::json(&mut console.out, &check)?,
-            (false, false) => render::check::text(&mut console.out, console.theme, &check, self.context)?,
+            (false, false) => render::check::text(
+                &mut console.out,
+                console.theme,
+                &check,
+                lint::glance(&retrieval),
+                self.context,
+            )?,
         }
         Ok(check.decision().verdict.into())
     }

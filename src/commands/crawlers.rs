@@ -74,6 +74,6 @@ impl CrawlersArgs {
             render::survey_text(&mut console.out, console.theme, &survey)?;
         }
         console.notes(&Note::for_any_path(&retrieval, crawlers))?;
-        Ok(if retrieval.is_undetermined() { Exit::Undetermined } else { Exit::Pass })
+        Ok(Exit::undetermined_if(retrieval.is_undetermined()))
     }
 }

@@ -6,7 +6,10 @@ mod batch;
 mod check;
 mod crawlers;
 mod diff;
+mod lint;
 mod rows;
+mod self_test;
+mod show;
 mod usage;
 
 use std::ffi::OsString;
@@ -64,6 +67,14 @@ enum Command {
     #[command(after_help = crawlers::EXAMPLES)]
     Crawlers(crawlers::CrawlersArgs),
 
+    /// Lay a file out as a crawler reads it
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::ShowArgs),
+
+    /// Find the mistakes in a file
+    #[command(after_help = lint::EXAMPLES)]
+    Lint(lint::LintArgs),
+
     /// Prove whose access to what changes between two files
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::DiffArgs),
@@ -71,6 +82,10 @@ enum Command {
     /// Prove that a file meets expectations, as a gate in CI
     #[command(after_help = assert::EXAMPLES)]
     Assert(assert::AssertArgs),
+
+    /// Run the examples of RFC 9309 through the parser and matcher
+    #[command(after_help = self_test::EXAMPLES)]
+    SelfTest(self_test::SelfTestArgs),
 }
 
 impl Cli {
@@ -80,6 +95,9 @@ impl Cli {
             Some(Command::Batch(command)) => command.run(console),
             Some(Command::Diff(command)) => command.run(console),
             Some(Command::Assert(command)) => command.run(console),
+            Some(Command::Show(command)) => command.run(console),
+            Some(Command::Lint(command)) => command.run(console),
+            Some(Command::SelfTest(command)) => command.run(console),
             Some(Command::Crawlers(command)) => command.run(console),
         }
     }

@@ -113,6 +113,11 @@ impl Known {
         std::iter::once(self.name).chain(self.fallbacks.iter().copied())
     }
 
+    /// Whether Google operates it, so that it reads files with Google's parser.
+    pub fn is_googles(&self) -> bool {
+        self.operator == "Google"
+    }
+
     pub fn may_ignore_robots(&self) -> bool {
         matches!(self.obeys, Obeys::No | Obeys::Partly)
     }

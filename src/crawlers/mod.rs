@@ -5,7 +5,6 @@ mod header;
 mod near_miss;
 
 pub use catalogue::{Evidence, Known, Obeys, Purpose};
-pub use near_miss::closest;
 
 use crate::robots::{Dialect, Robots, RuleSet, Selection, Token};
 
@@ -44,10 +43,7 @@ impl Crawler {
         if name != "*" && !known.is_some_and(|known| known.skips_wildcard) {
             tokens.push(Token::wildcard());
         }
-        let own_dialect = match known {
-            Some(known) if known.operator == "Google" => Dialect::Google,
-            _ => Dialect::Rfc,
-        };
+        let own_dialect = if known.is_some_and(Known::is_googles) { Dialect::Google } else { Dialect::Rfc };
         let name = known.map_or(name, |known| known.name).to_owned();
         Self { name, tokens, dialect: dialect.unwrap_or(own_dialect), known, typed_header: None }
     }

@@ -12,11 +12,18 @@ use super::theme::{Theme, icon};
 use crate::check::{Check, Decision, Loss, Note};
 use crate::crawlers::Crawler;
 use crate::fetch::Redirect;
+use crate::lint::Tally;
 use crate::robots::{Dialect, Robots, Rule, Selection, Token, Verdict};
 use crate::source::{Reason, Retrieval};
 
 /// The numbered file, then the facts. With `context`, only so many lines around those that matter.
-pub fn text(out: &mut impl Write, theme: Theme, check: &Check, context: Option<u32>) -> io::Result<()> {
+pub fn text(
+    out: &mut impl Write,
+    theme: Theme,
+    check: &Check,
+    lints: Tally,
+    context: Option<u32>,
+) -> io::Result<()> {
     let decision = check.decision();
     let robots = check.retrieval.rules().ok();
     if let Some(robots) = robots.filter(|robots| robots.lines().next().is_some()) {
@@ -31,7 +38,12 @@ pub fn text(out: &mut impl Write, theme: Theme, check: &Check, context: Option<u
     facts.plain("path", check.target.path())?;
     verdict(&mut facts, check.retrieval, decision)?;
     facts.list("sitemaps", robots.map(Robots::sitemaps).unwrap_or_default())?;
-    notes(&mut facts, &check.notes())
+    notes(&mut facts, &check.notes())?;
+    let has_lints = robots.is_some() && lints != Tally::default();
+    facts.list(
+        "lint",
+        has_lints.then(|| format!("at least {}; see `robotest lint`", super::lint::tally(lints))),
+    )
 }
 
 fn file(
@@ -118,7 +130,7 @@ fn verdict(facts: &mut Facts<impl Write>, retrieval: &Retrieval, decision: Decis
     }
 }
 
-pub(super) fn notes(facts: &mut Facts<impl Write>, notes: &[Note]) -> io::Result<()> {
+fn notes(facts: &mut Facts<impl Write>, notes: &[Note]) -> io::Result<()> {
     let style = facts.theme.caution();
     notes.iter().try_for_each(|note| {
         facts.styled("note", (note.code.as_str(), style), &format!(": {}", note.message))

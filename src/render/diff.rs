@@ -66,9 +66,7 @@ pub(super) fn names(agents: &[impl AsRef<str>], most: usize) -> String {
 }
 
 fn write_audience(out: &mut impl Write, theme: Theme, audience: &Audience, most: usize) -> io::Result<()> {
-    for line in layout::wrap(&Safe(names(&audience.agents, NAMES_SHOWN)).to_string(), theme, 0) {
-        writeln!(out, "{}", theme.strong().style(line))?;
-    }
+    layout::paragraph(out, theme, theme.strong(), &names(&audience.agents, NAMES_SHOWN))?;
     for changes in audience.changes.chunk_by(|a, b| a.new.verdict == b.new.verdict) {
         for Change { path, old, new } in changes.iter().take(most) {
             writeln!(out, "  {}  {}", direction(theme, new.verdict), Safe(path))?;

@@ -33,6 +33,11 @@ impl Display for SafeLine<'_> {
     }
 }
 
+/// Writes a whole file for a terminal, line by line.
+pub fn write_lines(out: &mut impl io::Write, file: &[u8]) -> io::Result<()> {
+    crate::robots::lines(file).try_for_each(|line| writeln!(out, "{}", SafeLine(line.bytes)))
+}
+
 fn write_escaped(f: &mut fmt::Formatter<'_>, bytes: &[u8], in_file: bool) -> fmt::Result {
     let needs_escape = |c| is_unsafe(c) || in_file && crate::robots::is_invisible(c);
     for chunk in bytes.utf8_chunks() {

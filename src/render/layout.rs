@@ -69,6 +69,11 @@ pub fn wrap(text: &str, theme: Theme, indent: usize) -> Vec<std::borrow::Cow<'_,
     textwrap::wrap(text, options)
 }
 
+/// Writes untrusted prose, wrapped, in one style.
+pub fn paragraph(out: &mut impl Write, theme: Theme, style: Style, text: &str) -> io::Result<()> {
+    wrap(&Safe(text).to_string(), theme, 0).iter().try_for_each(|line| writeln!(out, "{}", style.style(line)))
+}
+
 /// A cell of a table. Its text is escaped.
 pub struct Cell(String, Style);
 

@@ -117,7 +117,7 @@ impl Entry {
 
 impl Rule {
     /// The patterns by which this rule matches in `dialect`: none if it never can.
-    pub(super) fn entries(&self, dialect: Dialect) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self, dialect: Dialect) -> impl Iterator<Item = Entry> {
         let pattern = Pattern::new(&self.pattern, dialect);
         let octets = pattern.octets();
         let entry = |pattern, octets| Entry { pattern, octets, rule: self.clone() };

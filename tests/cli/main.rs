@@ -6,8 +6,10 @@ mod crawlers;
 mod diff;
 mod expect;
 mod fetch;
+mod lint;
 mod lists;
 mod run;
+mod show;
 mod sitemaps;
 #[path = "../support/mod.rs"]
 mod support;

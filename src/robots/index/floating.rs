@@ -17,7 +17,7 @@ const KEY_BYTES: usize = 16;
 /// Shorter keys, such as `/`, are in most paths however rare they are among the rules.
 const TELLING_BYTES: usize = 3;
 /// Beyond this many bytes of keys, a DFA's table no longer fits in cache.
-const DFA_BYTES: usize = 16 * 1024;
+const DFA_BYTES: usize = 4 * 1024;
 
 /// Up to this many keys, a vector search skips to the first of them faster than the automaton.
 const PACKED_KEYS: usize = 32;
