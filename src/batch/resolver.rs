@@ -52,7 +52,7 @@ impl Resolver {
             let Split { path, is_spelt, .. } = split;
             return Ok(Page { shown: [shown, path], path, is_plain: true, is_spelt, site });
         }
-        let parsed = self.locate(Target::from_bytes(text)?)?;
+        let parsed = self.locate(Target::parse(target::as_text(text)?)?)?;
         let (target, site) = self.parsed.insert(parsed);
         let (shown, path) = ([target.shown().as_bytes(), b""], target.path().as_bytes());
         Ok(Page { shown, path, is_plain: false, is_spelt: false, site })

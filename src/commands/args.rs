@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
 use crate::check::Note;
 use crate::crawlers::Crawler;
@@ -15,6 +16,7 @@ use crate::limits;
 use crate::lists::ListSource;
 use crate::robots::{Dialect, Robots};
 use crate::source::{self, Retrieval, Source};
+use crate::store::Store;
 use crate::target::{Origin, Target, UrlError};
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
@@ -120,6 +122,32 @@ impl SourceArg {
 
     pub fn retrieve(&self, fetch: &FetchArgs, crawlers: &[Crawler]) -> Result<Retrieval> {
         fetch.retrieve(&self.source, crawlers)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct StoreArg {
+    /// The file that holds the history [default: robotest/history.sqlite in the user's data folder]
+    #[arg(long, value_name = "FILE", env = "ROBOTEST_STORE", hide_env_values = true, value_hint = ValueHint::FilePath)]
+    store: Option<PathBuf>,
+}
+
+impl StoreArg {
+    pub fn path(&self) -> Result<PathBuf> {
+        if let Some(path) = &self.store {
+            return Ok(path.clone());
+        }
+        let folders =
+            choose_native_strategy().context("there is no home folder for the store; give --store FILE")?;
+        Ok(folders.data_dir().join("robotest").join("history.sqlite"))
+    }
+
+    /// Opens the store for reading.
+    pub fn open(&self) -> Result<Store> {
+        let path = self.path()?;
+        Store::open_existing(&path)?.with_context(|| {
+            format!("nothing is stored in {} yet; `robotest report SITE` records a site", path.display())
+        })
     }
 }
 

@@ -18,7 +18,7 @@ use crate::render::console::{Console, Messages};
 use crate::render::diff::{self as render, Printer};
 use crate::robots::Dialect;
 use crate::source::{Retrieval, Source};
-use crate::target::Target;
+use crate::target::{self, Target};
 use crate::witness::Budget;
 
 pub const EXAMPLES: &str = "\
@@ -139,8 +139,8 @@ fn list_flips(
     };
     printer.start_urls()?;
     for chunk in urls {
-        for item in (0..chunk.row_count()).map(|index| chunk.item(index)) {
-            match Target::from_bytes(item.url) {
+        for item in chunk.items() {
+            match target::as_text(item.url).and_then(Target::parse) {
                 Ok(target) => {
                     let found = flips.of(&target);
                     checked += 1;

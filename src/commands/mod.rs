@@ -6,9 +6,12 @@ mod batch;
 mod check;
 mod crawlers;
 mod diff;
+mod history;
 mod lint;
+mod report;
 mod rows;
 mod self_test;
+mod shell;
 mod show;
 mod usage;
 
@@ -83,9 +86,25 @@ enum Command {
     #[command(after_help = assert::EXAMPLES)]
     Assert(assert::AssertArgs),
 
+    /// Check each origin of a site, record its file, and say what changed
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::ReportArgs),
+
+    /// List, show and compare an origin's recorded versions
+    #[command(after_help = history::EXAMPLES)]
+    History(history::HistoryArgs),
+
     /// Run the examples of RFC 9309 through the parser and matcher
     #[command(after_help = self_test::EXAMPLES)]
     SelfTest(self_test::SelfTestArgs),
+
+    /// Print a completion script for a shell
+    #[command(after_help = shell::COMPLETIONS_EXAMPLES)]
+    Completions(shell::CompletionsArgs),
+
+    /// Print the manual page, in roff
+    #[command(after_help = shell::MAN_EXAMPLES)]
+    Man(shell::ManArgs),
 }
 
 impl Cli {
@@ -93,12 +112,16 @@ impl Cli {
         match self.command {
             None => self.check.run(console),
             Some(Command::Batch(command)) => command.run(console),
-            Some(Command::Diff(command)) => command.run(console),
-            Some(Command::Assert(command)) => command.run(console),
+            Some(Command::Crawlers(command)) => command.run(console),
             Some(Command::Show(command)) => command.run(console),
             Some(Command::Lint(command)) => command.run(console),
+            Some(Command::Diff(command)) => command.run(console),
+            Some(Command::Assert(command)) => command.run(console),
+            Some(Command::Report(command)) => command.run(console),
+            Some(Command::History(command)) => command.run(console),
             Some(Command::SelfTest(command)) => command.run(console),
-            Some(Command::Crawlers(command)) => command.run(console),
+            Some(Command::Completions(command)) => command.run(console),
+            Some(Command::Man(command)) => command.run(console),
         }
     }
 }

@@ -85,6 +85,10 @@ impl Chunk {
         Item { number, url, text: &self.text, cell_bounds: &bounds[1..] }
     }
 
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        (0..self.row_count()).map(|index| self.item(index))
+    }
+
     fn reset(&mut self, list: Arc<List>) {
         self.list = list;
         self.problems.clear();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use owo_colors::Style;
 
-use super::escape::SafeLine;
+use super::escape::{Safe, SafeLine};
 use super::layout::count;
 use super::theme::Theme;
 use crate::robots::Robots;
@@ -40,7 +40,12 @@ pub fn write(
             Mark::Plain => writeln!(out, "{}{gap}{text}", faint.style(gutter))?,
             Mark::Dimmed => writeln!(out, "{}", faint.style(format_args!("{gutter}{gap}{text}")))?,
             Mark::Remarked(style, remark) => {
-                writeln!(out, "{} {}", faint.style(gutter), style.style(format_args!("{text}  ← {remark}")))?;
+                writeln!(
+                    out,
+                    "{} {}",
+                    faint.style(gutter),
+                    style.style(format_args!("{text}  ← {}", Safe(remark)))
+                )?;
             }
             Mark::Highlighted(style, icon) => {
                 let margin = if theme.coloured { " " } else { "" };

@@ -74,11 +74,6 @@ impl Target {
         Ok(Self { url, shown, credentials })
     }
 
-    /// Like [`Target::parse`], for a row of a list.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, UrlError> {
-        Self::parse(str::from_utf8(bytes).map_err(|_| UrlError::NotUtf8)?)
-    }
-
     /// Like [`Target::parse`], for text that must name a site.
     pub fn parse_absolute(text: &str) -> Result<(Self, Origin), UrlError> {
         let target = Self::parse(text)?;
@@ -109,6 +104,11 @@ impl Target {
     pub fn credentials(&self) -> Option<&Credentials> {
         self.credentials.as_ref()
     }
+}
+
+/// The row of a list, as text.
+pub fn as_text(bytes: &[u8]) -> Result<&str, UrlError> {
+    str::from_utf8(bytes).map_err(|_| UrlError::NotUtf8)
 }
 
 /// Drops the blanks and invisible characters that copying and pasting leave around a URL.

@@ -8,9 +8,11 @@ mod expect;
 mod fetch;
 mod lint;
 mod lists;
+mod report;
 mod run;
 mod show;
 mod sitemaps;
+mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod tls;

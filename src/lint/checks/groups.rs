@@ -59,7 +59,7 @@ fn agent_name_cut(line: &Line, meaning: &Meaning) -> Option<Hit> {
         || cut == b"*" || Known::named(&String::from_utf8_lossy(cut)).is_some_and(Known::is_googles);
     let message = if whole == cut {
         return None;
-    } else if whole.contains(&b',') && !whole.contains(&b'(') {
+    } else if whole.contains(&b',') && !whole.iter().any(|byte| b"([".contains(byte)) {
         format!(
             "a list is read as one name; Google sees only {}, and other crawlers none of them",
             quoted(cut)

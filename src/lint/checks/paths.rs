@@ -70,8 +70,10 @@ fn regex_syntax(line: &Line, meaning: &Meaning) -> Option<Hit> {
     let record = rule(meaning).filter(|record| is_absolute(record))?;
     let value = record.value;
     let length_at = |at: usize| match value[at - 1..] {
-        // Real URLs hold `/$File` and `?$filter=`.
-        [b'/' | b'?' | b'&' | b'=', b'$', next, ..] if next.is_ascii_alphabetic() || next == b'{' => None,
+        // Real URLs hold `$` before a word, as in `/$File` and `?$filter=`.
+        [b'/' | b'?' | b'&' | b'=' | b'*', b'$', next, ..] if next.is_ascii_alphabetic() || next == b'{' => {
+            None
+        }
         [_, b'$', _, ..] => Some(1),
         [_, b'\\', b'.' | b'?' | b'/' | b'd' | b'w' | b'$' | b'*', ..] => Some(2),
         [_, b'(', b'.', b'*' | b'+', b')', ..] => Some(4),

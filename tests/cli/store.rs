@@ -1,0 +1,104 @@
+//! Nothing recorded is lost, and nothing else is harmed.
+
+use std::fs;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Instant;
+
+use rusqlite::Connection;
+
+use crate::report::Watch;
+use crate::run::{Folder, RULES, command, robotest};
+use crate::support::{Server, ok};
+
+fn ask<T: rusqlite::types::FromSql>(store: &str, sql: &str) -> T {
+    Connection::open(store).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn eight_first_runs_at_once_all_succeed() {
+    let watch = Watch::new();
+    thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| watch.run("report", &[]).exits(0)))));
+    assert_eq!(ask::<u32>(&watch.store, "SELECT count(*) FROM versions"), 1);
+}
+
+#[test]
+fn runs_that_are_killed_at_random_leave_it_whole() {
+    let served = AtomicUsize::new(0);
+    let server = Server::start(None, move |_, out| {
+        out.write_all(&ok(format!(
+            "{RULES}#{}",
+            served.fetch_add(1, Ordering::Relaxed).to_string().repeat(9000)
+        )))
+    });
+    let folder = Folder::new();
+    let store = folder.path("store");
+    // A whole run on another store shows how long there is to kill one in.
+    let started = Instant::now();
+    robotest(&["report", &server.url, "--store", &folder.path("other")]).exits(0);
+    let (span, mut rng) = (started.elapsed(), fastrand::Rng::with_seed(10));
+    let (mut finished, args) = (0, ["report", &server.url, "--store", &store]);
+    for _ in 0..100 {
+        let mut child = command(&args).spawn().unwrap();
+        thread::sleep(span.mul_f64(rng.f64()));
+        child.kill().unwrap();
+        let code = child.wait().unwrap().code();
+        assert!(matches!(code, None | Some(0 | 1)), "{code:?}");
+        finished += u32::from(code.is_some());
+    }
+    assert!(robotest(&args).code <= 1);
+    assert_eq!(ask::<String>(&store, "PRAGMA integrity_check"), "ok");
+    let whole: u32 = ask(&store, "SELECT count(*) FROM versions JOIN bodies ON bodies.id = body");
+    assert!(whole > finished && whole == ask::<u32>(&store, "SELECT max(number) FROM versions"));
+}
+
+#[test]
+fn equal_bodies_are_stored_once_and_secrets_never() {
+    let (watch, twin) = (Watch::new(), Server::robots(ok(RULES)));
+    for body in [RULES, "# other", RULES] {
+        watch.serve(ok(body));
+        watch.run("report", &[&twin.url.replace("//", "//jo:hunter2@"), "-H", "X-Key: sesame"]);
+    }
+    assert_eq!(
+        ["versions", "bodies"]
+            .map(|table| ask::<u32>(&watch.store, &format!("SELECT count(*) FROM {table}"))),
+        [4, 2]
+    );
+    let bytes = String::from_utf8_lossy(&fs::read(&watch.store).unwrap()).into_owned();
+    assert!(twin.requests()[0].contains("sesame") && !bytes.contains("sesame") && !bytes.contains("hunter2"));
+}
+
+#[test]
+fn a_newer_store_or_another_file_is_refused_and_left_untouched() {
+    let watch = Watch::new();
+    watch.run("report", &[]).exits(0);
+    Connection::open(&watch.store).unwrap().pragma_update(None, "user_version", 2).unwrap();
+    let foreign = watch.folder.path("foreign.sqlite");
+    Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
+    let others = [foreign, watch.folder.file("notes.txt", RULES), watch.folder.file("byte", "x")];
+    for (path, cause) in
+        others.iter().map(|path| (path, "no robotest store")).chain([(&watch.store, "newer robotest")])
+    {
+        let before = fs::read(path).unwrap();
+        for name in ["report", "history"] {
+            robotest(&[name, &watch.server.url, "--store", path]).refuses(cause);
+        }
+        assert_eq!(fs::read(path).unwrap(), before);
+    }
+    robotest(&["report", &watch.server.url, "--store", &watch.folder.path("byte/store")]).refuses("--store");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_does_not_fit_is_an_error_and_loses_nothing() {
+    let watch = Watch::new();
+    watch.run("report", &[]).exits(0);
+    watch.serve(ok("#".repeat(400_000)));
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_robotest")]);
+    let output =
+        limited.args(["report", &watch.server.url, "--store", &watch.store]).env_clear().output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("disk space"), "{output:?}");
+    assert_eq!(watch.run("history", &["--show", "1", "--raw"]).out, RULES);
+}
