@@ -102,3 +102,36 @@ fn a_write_that_does_not_fit_is_an_error_and_loses_nothing() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("disk space"), "{output:?}");
     assert_eq!(watch.run("history", &["--show", "1", "--raw"]).out, RULES);
 }
+
+/// The fixture was written by the first release, and is never written again.
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let folder = Folder::new();
+    let store = folder.file("store", fs::read("fixtures/store-format-1.sqlite").unwrap());
+    let history =
+        |more: &[&str]| robotest(&[&["history", "http://127.0.0.1:60955", "--store", &store], more].concat());
+    let versions = history(&["--all", "--json"]).exits(0).json()["versions"].take();
+    let statuses: Vec<_> =
+        versions.as_array().unwrap().iter().map(|version| &version["http_status"]).collect();
+    assert_eq!(statuses, [200, 200, 503, 404, 403, 200, 301, 200]);
+    assert_eq!(
+        history(&["--show", "2", "--raw"]).bytes,
+        b"\xEF\xBB\xBFUser-agent: *\r\nDisallow: /caf\xE9\r\n"
+    );
+    for (version, text) in (1..).zip([
+        "/vault/",
+        "invalid-utf8",
+        "503",
+        "no robots.txt",
+        "challenge",
+        "web page",
+        "loop",
+        "/moved.txt",
+    ]) {
+        history(&["--show", &version.to_string()]).exits(0).prints(text);
+    }
+    history(&["--diff", "2"]).exits(1).prints("newly crawlable  /vault/");
+
+    robotest(&["report", &Server::robots(ok(RULES)).url, "--store", &store]).exits(0);
+    assert_eq!(history(&["--all", "--json"]).json()["versions"], versions);
+}
