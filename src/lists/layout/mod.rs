@@ -82,7 +82,7 @@ impl Layout {
         let sample = Sample::best(text, hints.column);
         let is_table = !hints.is_fetched && sample.is_table(hints.says_table());
         let is_clear = sample.has_named_header() || !is_table && !hints.says_table();
-        if !must_decide && !(is_clear && sample.has_urls()) {
+        if !(must_decide || is_clear && sample.has_urls()) {
             Ok(None)
         } else if is_table {
             sample.table(hints.column).map(|table| Some(Self::Table(table)))
