@@ -5,12 +5,6 @@
 
 const LANES: usize = 16;
 
-/// Whether a byte is anything but a space or visible ASCII.
-#[inline(always)]
-pub fn is_unprintable(byte: u8) -> bool {
-    byte.wrapping_sub(b' ') > b'~' - b' '
-}
-
 /// Whether `test` holds for any byte.
 #[inline(always)]
 pub fn any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {

@@ -61,6 +61,7 @@ pub fn formats(bench: &Bench) {
         let urls: Vec<_> =
             paths.iter().zip(servers[..count].iter().cycle()).map(|(path, server)| server.at(path)).collect();
         bench.file(name, tenfold(&urls, "", "\n"));
+        bench.file(&format!("{name}-once"), urls[..count].join("\n"));
     }
     let fetched = served.at("/sitemap.xml");
     let inputs = [
@@ -82,6 +83,11 @@ pub fn formats(bench: &Bench) {
     for (line, cost) in lines.iter().zip(&costs) {
         println!("{line:62} {cost} {:5.2}x the first", cost.wall / costs[0].wall);
     }
+    let lines = ["1-origin", "1-origin-once", "100-origins", "100-origins-once"]
+        .map(|list| format!("batch -a x {list}"));
+    let costs = bench.in_turn(7, &lines.each_ref().map(|line| (ROBOTEST, line.as_str())));
+    let ratio = (costs[2].wall - costs[3].wall) / (costs[0].wall - costs[1].wall);
+    println!("100 origins in turn, less the time to fetch their files: {ratio:.2}x one origin");
 }
 
 pub fn scale(bench: &Bench) {

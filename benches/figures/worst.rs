@@ -32,6 +32,13 @@ fn files(seed: u64) -> Vec<(&'static str, String)> {
         ("names that share rules", make(&names, &|n, rule, _| format!("{rule}:/{n}\n"))),
         ("and have their own", make(&each_alone(&names), &|n, rule, _| format!("{rule}:/{n}\n"))),
         ("known names, wildcards", make(&each_alone(&known), &|n, rule, _| format!("{rule}:*{n}\n"))),
+        (
+            "names, a few wildcards",
+            fill(
+                &each_alone(&names),
+                (0..450).map(|n| format!("disallow:*{:x}\n", (n + seed) * 9_876_543_211)),
+            ),
+        ),
         ("many stars", make(ALL, &|_, rule, rng| format!("{rule}:/*{}*c\n", letters(rng, 24, "*")))),
         (
             "stars that change nothing",

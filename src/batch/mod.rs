@@ -7,7 +7,6 @@
 //! the memory.
 
 mod inputs;
-mod resolver;
 mod sites;
 mod summary;
 mod worker;
@@ -22,7 +21,6 @@ use std::time::{Duration, Instant};
 use url::Url;
 
 pub use inputs::Work;
-pub use resolver::Page;
 pub use sites::Sites;
 pub use summary::{Blocker, Counts, Summary};
 
@@ -33,6 +31,7 @@ use crate::exit::Exit;
 use crate::lists::{CHUNK_ROWS, Chunk, Feed, Item, List, Problem};
 use crate::pool::Queue;
 use crate::robots::Verdict;
+use crate::target::Page;
 
 /// Rows of output that may be read before the first of them is written.
 const LOOK_AHEAD_ROWS: usize = 16 * CHUNK_ROWS;

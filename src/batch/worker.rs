@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::resolver::Resolver;
 use super::sites::Site;
 use super::summary::{Blockers, Counts};
 use super::{Notice, Row, Settings};
 use crate::lists::{Chunk, Problem};
 use crate::robots::Verdict;
+use crate::target::{self, Locator, Origin, Resolver, Target, UrlError};
 
 /// A chunk, and what has come of it since it was last collected.
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Job {
 
 pub(super) struct Worker {
     settings: Arc<Settings>,
-    resolver: Resolver,
+    resolver: Resolver<Arc<Settings>>,
     pub blockers: Blockers,
     /// The lines counted for the current URL, so that several crawlers count a line once.
     counted: Vec<u32>,
@@ -34,7 +34,7 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(settings: &Arc<Settings>) -> Self {
-        let resolver = Resolver::new(Arc::clone(&settings.sites), settings.base.clone());
+        let resolver = Resolver::new(Arc::clone(settings));
         Self { settings: Arc::clone(settings), resolver, blockers: Blockers::default(), counted: Vec::new() }
     }
 
@@ -55,12 +55,12 @@ impl Worker {
         while *next < chunk.row_count() {
             let item = chunk.item(*next);
             match self.resolver.resolve(item.url) {
-                Ok(page) => {
-                    let Some(policies) = page.site.policies() else {
-                        *waiting = Some(Arc::clone(page.site));
+                Ok((page, site)) => {
+                    let Some(policies) = site.policies() else {
+                        *waiting = Some(Arc::clone(site));
                         return;
                     };
-                    page.site.take_notices(notices);
+                    site.take_notices(notices);
                     self.counted.clear();
                     for (crawler, policy) in policies.iter().enumerate() {
                         let decision = if page.is_spelt {
@@ -74,7 +74,7 @@ impl Worker {
                             && !self.counted.contains(&line)
                         {
                             self.counted.push(line);
-                            self.blockers.add(page.site.id, line, 1);
+                            self.blockers.add(site.id, line, 1);
                         }
                         if only.is_none_or(|only| only == verdict) {
                             format
@@ -96,5 +96,23 @@ impl Worker {
             *next += 1;
         }
         notices.extend(chunk.problems.drain(..).map(Notice::Problem));
+    }
+}
+
+impl Locator for Arc<Settings> {
+    type Site = Arc<Site>;
+
+    fn complete(&self, target: Target) -> Result<Target, UrlError> {
+        match self.base.as_ref().filter(|_| target.is_bare()) {
+            Some(base) if target.shown().starts_with("//") => {
+                Target::parse(target::follow(base, target.shown())?.as_str())
+            }
+            Some(base) => Target::parse(&format!("{}{}", Origin::of(base), target.shown())),
+            None => Ok(target),
+        }
+    }
+
+    fn locate(&self, target: &Target) -> Result<Arc<Site>, UrlError> {
+        self.sites.get(target.origin()).ok_or(UrlError::BarePath)
     }
 }

@@ -80,7 +80,10 @@ impl CheckArgs {
                 self.context,
             )?,
         }
-        Ok(check.decision().verdict.into())
+        let exit = check.decision().verdict.into();
+        // The process is about to end, and freeing a large file's rules would add a fifth to its time.
+        std::mem::forget(check);
+        Ok(exit)
     }
 
     fn several(self, crawlers: Vec<Crawler>, console: &mut Console) -> Result<Exit> {

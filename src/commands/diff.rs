@@ -18,7 +18,7 @@ use crate::render::console::{Console, Messages};
 use crate::render::diff::{self as render, Printer};
 use crate::robots::Dialect;
 use crate::source::{Retrieval, Source};
-use crate::target::{self, Target};
+use crate::target::Resolver;
 use crate::witness::Budget;
 
 pub const EXAMPLES: &str = "\
@@ -137,12 +137,13 @@ fn list_flips(
         exit = exit.max(problem.exit);
         messages.problem(problem);
     };
+    let mut resolver = Resolver::new(());
     printer.start_urls()?;
     for chunk in urls {
         for item in chunk.items() {
-            match target::as_text(item.url).and_then(Target::parse) {
-                Ok(target) => {
-                    let found = flips.of(&target);
+            match resolver.resolve(item.url) {
+                Ok((page, ())) => {
+                    let found = flips.of(page);
                     checked += 1;
                     flipped += usize::from(!found.is_empty());
                     found.iter().try_for_each(|flip| printer.flip(flip))?;

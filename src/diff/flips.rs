@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::{Side, classes};
 use crate::crawlers::Crawler;
-use crate::robots::{Robots, RuleSet};
-use crate::target::Target;
+use crate::robots::{Robots, RuleSet, Verdict};
+use crate::target::Page;
 
 /// All the rule sets are in memory at once, so their rules are limited in all.
 const MOST_RULES: usize = 500_000;
@@ -14,7 +14,7 @@ const MOST_RULES: usize = 500_000;
 /// A URL whose verdict changes alike for some crawlers.
 #[derive(Debug, Serialize)]
 pub struct Flip<'a> {
-    pub url: &'a str,
+    pub url: String,
     pub agents: Vec<&'a str>,
     pub old: Side,
     pub new: Side,
@@ -42,15 +42,19 @@ impl<'a> Flips<'a> {
         Ok(Self(classes.into_iter().map(prepare).collect()))
     }
 
-    pub fn of<'b>(&'b self, target: &'b Target) -> Vec<Flip<'b>> {
-        let (mut flips, path) = (Vec::<Flip>::new(), target.path());
-        for ([old, new], agents) in
-            self.0.iter().filter(|([old, new], _)| old.verdict(path) != new.verdict(path))
-        {
-            let (old, new) = (Side::of(old, path), Side::of(new, path));
+    pub fn of(&self, page: Page) -> Vec<Flip<'a>> {
+        let mut flips = Vec::<Flip>::new();
+        for ([old, new], agents) in &self.0 {
+            let path = if page.is_spelt { page.path.into() } else { old.dialect().spell_path(page.path) };
+            let [old, new] = [old, new].map(|rules| rules.ruling(&path).map(|ruling| ruling.rule));
+            if Verdict::of(old) == Verdict::of(new) {
+                continue;
+            }
+            let (old, new, url) =
+                (Side::of(old), Side::of(new), String::from_utf8_lossy(&page.shown.concat()).into_owned());
             match flips.iter_mut().find(|flip| flip.old == old && flip.new == new) {
                 Some(alike) => alike.agents.extend(agents),
-                None => flips.push(Flip { url: target.shown(), agents: agents.clone(), old, new }),
+                None => flips.push(Flip { url, agents: agents.clone(), old, new }),
             }
         }
         flips

@@ -11,7 +11,7 @@ pub use flips::{Flip, Flips};
 
 use self::classes::Class;
 use crate::crawlers::{Crawler, Known};
-use crate::robots::{Dialect, Robots, Rule, RuleSet, Token, Verdict};
+use crate::robots::{Dialect, Robots, Rule, Token, Verdict};
 use crate::witness::{self, Budget, Exhausted, Space};
 
 /// The price of naming one crawler beside one change, which bounds the size of the output.
@@ -25,8 +25,7 @@ pub struct Side {
 }
 
 impl Side {
-    fn of(rules: &RuleSet, path: &str) -> Self {
-        let rule = rules.decide(path);
+    fn of(rule: Option<&Rule>) -> Self {
         Self { verdict: Verdict::of(rule), rule: rule.cloned() }
     }
 
@@ -123,7 +122,11 @@ fn changes(class: &Class, budget: &mut Budget) -> Result<(Vec<Change>, bool), Ex
             is_partial = true;
             break;
         }
-        changes.push(Change { old: Side::of(old.rules(), &path), new: Side::of(new.rules(), &path), path });
+        changes.push(Change {
+            old: Side::of(old.rules().decide(&path)),
+            new: Side::of(new.rules().decide(&path)),
+            path,
+        });
     }
     changes
         .sort_by_key(|change| (change.old.verdict, change.new.line(), change.old.line(), change.path.len()));

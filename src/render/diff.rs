@@ -204,7 +204,7 @@ impl<'a, W: Write> Printer<'a, W> {
             return json::write_value(self.out, flip);
         }
         let agents = self.theme.faint().style(Safe(some_of(&flip.agents, 3)));
-        writeln!(self.out, "  {}  {}  {agents}", direction(self.theme, flip.new.verdict), Safe(flip.url))
+        writeln!(self.out, "  {}  {}  {agents}", direction(self.theme, flip.new.verdict), Safe(&flip.url))
     }
 
     pub fn end_urls(&mut self, checked: usize, flipped: usize) -> io::Result<()> {

@@ -3,10 +3,27 @@
 use std::fmt::{self, Display, Write};
 use std::io;
 
+use crate::scan;
+
 /// Whether a terminal would act on `c`, or reorder the text around it, rather than show it.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{fffe}' | '\u{ffff}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A quick test that passes most text. All that [`is_unsafe`] has beyond ASCII starts with one of
+/// these pairs of bytes.
+#[inline]
+pub fn is_surely_safe(bytes: &[u8]) -> bool {
+    let is_control = |b: u8| (b < b' ') | (b == 0x7F);
+    let starts = |a: u8, b: u8| {
+        (a == 0xC2) & (b < 0xA0)
+            | (a == 0xD8) & (b == 0x9C)
+            | (a == 0xE2) & (b < 0x82)
+            | (a == 0xEF) & (b == 0xBF)
+    };
+    !scan::any(bytes, is_control)
+        && (bytes.is_ascii() || !scan::any_pair(bytes, starts) && str::from_utf8(bytes).is_ok())
 }
 
 /// Shows bytes as text, with what is unsafe or not UTF-8 as an escape such as `\x1b`.
@@ -14,7 +31,12 @@ pub struct Safe<T>(pub T);
 
 impl<T: AsRef<[u8]>> Safe<T> {
     pub fn append_to(&self, out: &mut Vec<u8>) {
-        io::Write::write_fmt(out, format_args!("{self}")).expect("text can be written to memory");
+        let bytes = self.0.as_ref();
+        if is_surely_safe(bytes) {
+            out.extend_from_slice(bytes);
+        } else {
+            io::Write::write_fmt(out, format_args!("{self}")).expect("text can be written to memory");
+        }
     }
 }
 
@@ -60,6 +82,14 @@ fn write_escaped(f: &mut fmt::Formatter<'_>, bytes: &[u8], in_file: bool) -> fmt
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_test_passes_nothing_unsafe() {
+        for c in ('\0'..='\u{ffff}').filter(|&c| is_unsafe(c)) {
+            assert!(!is_surely_safe(c.to_string().as_bytes()), "{c:?}");
+        }
+        assert!(is_surely_safe("/größe/東京".as_bytes()) && !is_surely_safe(b"\xE9"));
+    }
 
     #[test]
     fn nothing_unsafe_gets_through() {

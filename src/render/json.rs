@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::escape::is_unsafe;
+use super::escape::{is_surely_safe, is_unsafe};
 use crate::scan;
 
 /// serde_json escapes only the C0 controls; this escapes the rest of what is unsafe.
@@ -17,7 +17,7 @@ impl Formatter for TerminalSafe {
         out: &mut W,
         mut fragment: &str,
     ) -> io::Result<()> {
-        if fragment.bytes().fold(0, u8::max) >= 0x7F {
+        if !is_surely_safe(fragment.as_bytes()) {
             while let Some((at, c)) = fragment.char_indices().find(|&(_, c)| is_unsafe(c)) {
                 write!(out, "{}\\u{:04x}", &fragment[..at], u32::from(c))?;
                 fragment = &fragment[at + c.len_utf8()..];
@@ -41,7 +41,7 @@ pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
 /// Appends the inside of a JSON string.
 #[inline]
 pub fn append_text(out: &mut Vec<u8>, text: &[u8]) {
-    if scan::any(text, |b| scan::is_unprintable(b) | (b == b'"') | (b == b'\\')) {
+    if !is_surely_safe(text) || scan::any(text, |b| (b == b'"') | (b == b'\\')) {
         let start = out.len();
         write_value(out, &String::from_utf8_lossy(text)).expect("a string can be written to memory");
         out.pop();

@@ -103,6 +103,12 @@ impl Groups {
         Some(Selection { groups: self, token, places })
     }
 
+    /// The rules of the groups with these indexes, merged.
+    pub fn rule_set(&self, indexes: impl IntoIterator<Item = usize>) -> RuleSet {
+        let entries = indexes.into_iter().flat_map(|index| self.groups[index].entries(self.dialect));
+        RuleSet::new(self.dialect, entries.cloned().collect())
+    }
+
     /// One selection for each token in the file, in order of first mention.
     pub fn selections(&self) -> Vec<Selection<'_>> {
         let mut all: Vec<_> =
@@ -127,7 +133,7 @@ impl Group {
         self.entries.get_or_init(|| {
             let mut entries: Vec<_> =
                 self.rules.iter().flat_map(|rule| rule.entries(dialect)).map(Arc::new).collect();
-            entries.sort_by_key(|entry| entry.precedence());
+            entries.sort_by_cached_key(|entry| entry.precedence());
             entries
         })
     }
@@ -181,7 +187,6 @@ impl<'a> Selection<'a> {
     }
 
     pub fn rule_set(&self) -> RuleSet {
-        let dialect = self.groups.dialect;
-        RuleSet::new(dialect, self.groups().flat_map(|group| group.entries(dialect)).cloned().collect())
+        self.groups.rule_set(self.group_indexes())
     }
 }

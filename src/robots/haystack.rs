@@ -2,7 +2,7 @@
 //!
 //! A substring search can take a few nanoseconds for each byte of the path, and 500 KiB of rules
 //! ask for tens of thousands of searches: half a second on a long URL. So a path that is searched
-//! often gets a table of where each byte occurs, which tests 256 positions in one step.
+//! often gets a table of where each byte occurs, which tests 1,024 positions in one step.
 
 use std::cell::{Cell, OnceCell};
 
@@ -13,7 +13,7 @@ const SEARCHES_BEFORE_TABLE: u32 = 100;
 /// Below this length, setting up `memmem` costs more than it saves.
 const SHORT: usize = 128;
 /// Words of positions tested together.
-const WORDS: usize = 4;
+const WORDS: usize = 16;
 const BLOCK_BYTES: usize = WORDS * 8;
 
 pub struct Haystack<'a> {
@@ -82,7 +82,7 @@ impl Positions {
                 for (start, word) in starts.iter_mut().zip(words) {
                     *start &= u64::from_le_bytes(*word);
                 }
-                if starts == [0; WORDS] {
+                if starts.iter().fold(0, |any, word| any | word) == 0 {
                     return None;
                 }
             }
@@ -100,7 +100,7 @@ mod tests {
     fn every_strategy_finds_the_first_occurrence() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..60 {
-            let text: Vec<u8> = (0..rng.usize(1..1200)).map(|_| rng.u8(b'a'..=b'b')).collect();
+            let text: Vec<u8> = (0..rng.usize(1..2500)).map(|_| rng.u8(b'a'..=b'b')).collect();
             let haystack = Haystack::new(&text);
             for _ in 0..3 * SEARCHES_BEFORE_TABLE {
                 let needle: Vec<u8> =

@@ -5,6 +5,7 @@ use std::fmt;
 
 use bytes::Bytes;
 use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::dialect::Dialect;
 use super::pattern::Pattern;
@@ -121,10 +122,9 @@ impl Rule {
         let pattern = Pattern::new(&self.pattern, dialect);
         let octets = pattern.octets();
         let entry = |pattern, octets| Entry { pattern, octets, rule: self.clone() };
-        let extra: Vec<Entry> = match dialect {
+        let extra: SmallVec<[Entry; 2]> = match dialect {
             Dialect::Rfc => query_alternatives(pattern.text())
-                .into_iter()
-                .map(|text| entry(Pattern::spelt(text, pattern.is_anchored()), octets))
+                .map(|text| entry(Pattern::spelt(text.into_boxed_slice(), pattern.is_anchored()), octets))
                 .collect(),
             Dialect::Google => index_folder(pattern.text())
                 .filter(|_| self.directive == Directive::Allow)

@@ -48,10 +48,11 @@ impl RuleSet {
 
     /// A rough measure of the work that building the index takes.
     pub fn index_cost(&self) -> usize {
-        let cost = |entry: &Arc<Entry>| {
-            60 + entry.pattern.text().len() / 4 + if entry.pattern.has_floating_literal() { 300 } else { 0 }
-        };
-        2000 + self.entries.iter().map(cost).sum::<usize>()
+        let bytes = |entry: &Arc<Entry>| entry.pattern.text().len();
+        let floating = self.entries.iter().filter(|entry| entry.pattern.has_floating_literal());
+        // A few hundred wildcard rules get an automaton, which is dear to build.
+        let automaton: usize = floating.take(500).map(|entry| 1000 + 60 * bytes(entry).min(16)).sum();
+        2000 + automaton + self.entries.iter().map(|entry| 100 + bytes(entry) / 2).sum::<usize>()
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -82,8 +83,13 @@ impl RuleSet {
         } else {
             self.rank_among(spelt, |_| true)
         }?;
+        Some(self.ruling_at(rank))
+    }
+
+    #[inline]
+    pub fn ruling_at(&self, rank: usize) -> Ruling<'_> {
         let (verdict, line) = self.rulings[rank];
-        Some(Ruling { verdict, line, rule: &self.entries[rank].rule })
+        Ruling { verdict, line, rule: &self.entries[rank].rule }
     }
 
     /// The rank of the entry that would decide a spelt path if only the `eligible` ranks existed.

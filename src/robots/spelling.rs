@@ -72,14 +72,25 @@ fn is_unreserved(byte: u8) -> bool {
 
 /// The other spellings of a spelt pattern that Figure 4 calls equal: with the `:` and `/` of its
 /// query all raw, and all escaped.
-pub(super) fn query_alternatives(pattern: &[u8]) -> Vec<Vec<u8>> {
-    let Some((path, query)) = str::from_utf8(pattern).ok().and_then(|text| text.split_once('?')) else {
-        return Vec::new();
+pub(super) fn query_alternatives(pattern: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let (path, query) = pattern.split_at(memchr::memchr(b'?', pattern).unwrap_or(pattern.len()));
+    let respell = move |escape: bool| {
+        let (mut other, mut rest) = (Vec::with_capacity(pattern.len() + 8), query);
+        other.extend_from_slice(path);
+        while let Some(first) = rest.first() {
+            let (written, length): (&[u8], _) = match rest {
+                [b':', ..] if escape => (b"%3A", 1),
+                [b'/', ..] if escape => (b"%2F", 1),
+                [b'%', b'3', b'A', ..] if !escape => (b":", 3),
+                [b'%', b'2', b'F', ..] if !escape => (b"/", 3),
+                _ => (std::slice::from_ref(first), 1),
+            };
+            other.extend_from_slice(written);
+            rest = &rest[length..];
+        }
+        (other.len() != pattern.len()).then_some(other)
     };
-    let raw = query.replace("%3A", ":").replace("%2F", "/");
-    let escaped = raw.replace(':', "%3A").replace('/', "%2F");
-    let others = [raw, escaped].into_iter().filter(|other| other != query);
-    others.map(|other| format!("{path}?{other}").into_bytes()).collect()
+    [false, true].into_iter().filter(|_| !query.is_empty()).filter_map(respell)
 }
 
 #[cfg(test)]
@@ -101,7 +112,10 @@ mod tests {
 
     #[test]
     fn only_the_query_has_alternatives() {
-        assert_eq!(query_alternatives(b"/a:/?b:%2F"), [b"/a:/?b:/".to_vec(), b"/a:/?b%3A%2F".to_vec()]);
-        assert!(query_alternatives(b"/a:/?b").is_empty());
+        assert_eq!(
+            Vec::from_iter(query_alternatives(b"/a:/?b:%2F")),
+            [b"/a:/?b:/".to_vec(), b"/a:/?b%3A%2F".to_vec()]
+        );
+        assert_eq!(query_alternatives(b"/a:/?b").next(), None);
     }
 }

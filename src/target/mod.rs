@@ -2,13 +2,14 @@
 
 mod origin;
 mod redact;
+mod resolver;
 mod shortcut;
 
 use url::{Host, Position, Url};
 
 pub use origin::{Credentials, Origin};
 pub use redact::{quote, redact};
-pub use shortcut::Split;
+pub use resolver::{Locator, Page, Resolver};
 
 use crate::limits;
 
@@ -83,7 +84,12 @@ impl Target {
 
     /// The origin whose robots.txt applies, or none for a bare path.
     pub fn origin(&self) -> Option<Origin> {
-        (!self.shown.starts_with('/')).then(|| Origin::of(&self.url))
+        (!self.is_bare()).then(|| Origin::of(&self.url))
+    }
+
+    /// Whether it is a path with no site.
+    pub fn is_bare(&self) -> bool {
+        self.shown.starts_with('/')
     }
 
     /// The path and query, as a browser would send them.

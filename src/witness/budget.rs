@@ -9,9 +9,9 @@ pub struct Budget(usize);
 pub struct Exhausted;
 
 impl Budget {
-    /// What one command may spend: somewhat under a second.
+    /// What one command may spend: about half a second.
     pub fn standard() -> Self {
-        Self(100_000_000)
+        Self(80_000_000)
     }
 
     pub fn new(steps: usize) -> Self {

@@ -45,7 +45,7 @@ impl Space {
         eligible: impl Fn(usize) -> bool,
         budget: &mut Budget,
     ) -> Result<Option<usize>, Exhausted> {
-        budget.spend(10 + path.len())?;
+        budget.spend(10 + 2 * path.len())?;
         let mut spent = Ok(());
         let winner = self.rules.rank_among(path, |rank| {
             let is_eligible = spent.is_ok() && eligible(rank);

@@ -50,7 +50,7 @@ fn the_index_agrees_with_the_scan() {
     const PIECES: [&str; 12] =
         ["a", "b", "/", "*", "*", "?", "%2F", "é", "$", "/index.htm", "aaaaaaaaaaaaaaaaa", "ab"];
     let mut rng = Rng::with_seed(4);
-    // The last file has enough keys to need the other automaton.
+    // The last file has enough keys to need a trie instead of the automaton.
     for (size, pieces) in std::iter::repeat_n((60, 5), 300).chain([(9000, 12)]) {
         let rules: Vec<_> = (0..rng.usize(size / 2..size)).map(|_| rule(&mut rng, &PIECES, pieces)).collect();
         let robots = Robots::new(file(&rules));

@@ -4,7 +4,7 @@ use super::{redacted, write_number};
 use crate::batch::{Row, RowFormat};
 use crate::crawlers::Crawler;
 use crate::lists::List;
-use crate::render::escape::Safe;
+use crate::render::escape::{Safe, is_surely_safe};
 use crate::scan;
 
 const OUR_COLUMNS: &[u8] = b"verdict,line,agent,reason,rule\n";
@@ -74,8 +74,11 @@ fn write_cell(out: &mut Vec<u8>, pieces: &[&[u8]]) {
     let start = out.len();
     pieces.iter().for_each(|piece| out.extend_from_slice(piece));
     let cell = &out[start..];
-    let is_special = |b| scan::is_unprintable(b) | (b == b'"') | (b == b',') | (b == b';') | (b == b'@');
-    if matches!(cell.first(), Some(b'=' | b'+' | b'-' | b' ')) || scan::any(cell, is_special) {
+    let is_special = |b| (b == b'"') | (b == b',') | (b == b';') | (b == b'@');
+    if matches!(cell.first(), Some(b'=' | b'+' | b'-' | b' '))
+        || scan::any(cell, is_special)
+        || !is_surely_safe(cell)
+    {
         let cell = out.split_off(start);
         write_special(out, &redacted(&cell));
     }

@@ -26,9 +26,7 @@ impl JsonRows {
 impl RowFormat for JsonRows {
     fn write(&self, out: &mut Vec<u8>, row: &Row) {
         out.extend_from_slice(br#"{"url":""#);
-        if !row.write_plain_url(out) {
-            append_text(out, &row.url());
-        }
+        row.write_url(out, append_text);
         out.extend_from_slice(&self.agents[row.crawler]);
         out.extend_from_slice(row.verdict().as_bytes());
         out.extend_from_slice(br#"","reason":""#);

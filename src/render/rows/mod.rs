@@ -24,19 +24,15 @@ impl Row<'_> {
         self.answer.map_or(INVALID_REASON, |(_, decision)| decision.reason.code())
     }
 
-    /// Writes the URL and returns true, if it is known to need no escaping.
+    /// Writes the URL, or the text that should have been one, through `escape` unless it is plain.
     #[inline]
-    fn write_plain_url(&self, out: &mut Vec<u8>) -> bool {
-        let page = self.answer.map(|(page, _)| page).filter(|page| page.is_plain);
-        page.inspect(|page| page.shown.iter().for_each(|piece| out.extend_from_slice(piece))).is_some()
-    }
-
-    /// The URL, or the text that should have been one, without a password.
-    fn url(&self) -> Cow<'_, [u8]> {
+    fn write_url(&self, out: &mut Vec<u8>, escape: impl Fn(&mut Vec<u8>, &[u8])) {
         match self.answer {
-            Some((page, _)) if page.shown[1].is_empty() => page.shown[0].into(),
-            Some((page, _)) => page.shown.concat().into(),
-            None => redacted(self.item.url),
+            Some((page, _)) if page.is_plain => {
+                page.shown.iter().for_each(|piece| out.extend_from_slice(piece))
+            }
+            Some((page, _)) => page.shown.iter().for_each(|piece| escape(out, piece)),
+            None => escape(out, &redacted(self.item.url)),
         }
     }
 }

@@ -35,9 +35,7 @@ impl RowFormat for TextRows {
             None => out.push(b'-'),
         }
         out.extend_from_slice(self.agents[row.crawler].as_bytes());
-        if !row.write_plain_url(out) {
-            Safe(row.url()).append_to(out);
-        }
+        row.write_url(out, |out, text| Safe(text).append_to(out));
         out.push(b'\n');
     }
 }

@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 
 use aho_corasick::automaton::Automaton;
 use aho_corasick::dfa::DFA;
-use aho_corasick::nfa::contiguous::NFA;
 use aho_corasick::{Anchored, StartKind, packed};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Trie;
 use crate::robots::Pattern;
 
 /// Longer literals are cut to this, which bounds the hits at one position of a path.
 const KEY_BYTES: usize = 16;
 /// Shorter keys, such as `/`, are in most paths however rare they are among the rules.
 const TELLING_BYTES: usize = 3;
-/// Beyond this many bytes of keys, a DFA's table no longer fits in cache.
+/// Beyond this many bytes of keys, a DFA's table no longer fits in cache, and building any of the
+/// library's automata can take time that grows with the square of their states.
 const DFA_BYTES: usize = 4 * 1024;
 
 /// Up to this many keys, a vector search skips to the first of them faster than the automaton.
@@ -24,8 +25,9 @@ const PACKED_KEYS: usize = 32;
 
 #[derive(Debug)]
 enum Searcher {
-    Dfa(DFA),
-    Nfa(NFA),
+    Dfa(Box<DFA>),
+    /// Walked from each position of the path.
+    Trie(Trie<u32>),
 }
 
 #[derive(Debug)]
@@ -50,22 +52,16 @@ impl Floating {
                 keys(pattern).min_by_key(|key| (key.len() < TELLING_BYTES, uses[key], Reverse(key.len())));
             ranks.entry(rarest.expect("the pattern has a floating literal")).or_default().push(rank);
         }
-        let searcher = if ranks.keys().map(|key| key.len()).sum::<usize>() <= DFA_BYTES {
-            DFA::builder()
-                .start_kind(StartKind::Unanchored)
-                .prefilter(false)
-                .build(ranks.keys())
-                .map(Searcher::Dfa)
-        } else {
-            NFA::builder().prefilter(false).build(ranks.keys()).map(Searcher::Nfa)
+        let is_small = ranks.keys().map(|key| key.len()).sum::<usize>() <= DFA_BYTES;
+        let dfa = is_small
+            .then(|| DFA::builder().start_kind(StartKind::Unanchored).prefilter(false).build(ranks.keys()));
+        let searcher = match dfa {
+            Some(Ok(dfa)) => Searcher::Dfa(dfa.into()),
+            _ => Searcher::Trie(Trie::new(ranks.keys().copied().zip(0..).collect())),
         };
         let skipper =
             (ranks.len() <= PACKED_KEYS).then(|| packed::Builder::new().extend(ranks.keys()).build());
-        Self {
-            skipper: skipper.flatten(),
-            searcher: searcher.expect("a robots.txt has too few keys to overflow"),
-            ranks: ranks.into_values().collect(),
-        }
+        Self { skipper: skipper.flatten(), searcher, ranks: ranks.into_values().collect() }
     }
 
     /// Calls `visit` once with the ranks of each key that occurs in `path`.
@@ -81,7 +77,9 @@ impl Floating {
         let mut hits = SmallVec::new();
         match &self.searcher {
             Searcher::Dfa(automaton) => find_all(automaton, path, &mut hits),
-            Searcher::Nfa(automaton) => find_all(automaton, path, &mut hits),
+            Searcher::Trie(trie) => {
+                (0..path.len()).for_each(|at| _ = trie.walk(&path[at..], |keys| hits.extend_from_slice(keys)))
+            }
         }
         hits.sort_unstable();
         hits.dedup();
@@ -99,7 +97,7 @@ fn keys(pattern: &Pattern) -> impl Iterator<Item = &[u8]> {
 
 /// Stepping the automaton here costs less than the library's overlapping search on a short path.
 #[inline]
-fn find_all(automaton: &impl Automaton, path: &[u8], hits: &mut SmallVec<[u32; 16]>) {
+fn find_all(automaton: &DFA, path: &[u8], hits: &mut SmallVec<[u32; 16]>) {
     let mut state = automaton.start_state(Anchored::No).expect("the automaton is unanchored");
     for &byte in path {
         state = automaton.next_state(Anchored::No, state, byte);
