@@ -56,7 +56,8 @@ pub fn formats(bench: &Bench) {
     let sitemap = format!("<urlset>\n{entries}</urlset>");
     bench.file("sitemap.xml", &sitemap);
     let served = Server::routes([("/sitemap.xml", ok(sitemap))]);
-    let servers: Vec<_> = (0..100).map(|_| Server::robots(ok(&file))).collect();
+    // Origins that serve the same bytes share an index, so each file is made different.
+    let servers: Vec<_> = (0..100).map(|n| Server::robots(ok(format!("{file}# {n}")))).collect();
     for (name, count) in [("1-origin", 1), ("100-origins", 100)] {
         let urls: Vec<_> =
             paths.iter().zip(servers[..count].iter().cycle()).map(|(path, server)| server.at(path)).collect();

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use bytes::Bytes;
+
 use super::Notice;
 use crate::check::{Note, Policy};
 use crate::crawlers::Crawler;
@@ -14,12 +16,34 @@ use crate::pool::Pool;
 use crate::source::{Reason, Retrieval};
 use crate::target::Origin;
 
+/// The crawlers of a run, and their policies under each file so far.
+struct Panel {
+    crawlers: Vec<Crawler>,
+    /// Many origins serve the same file, and sharing its index keeps that in cache.
+    by_text: Mutex<HashMap<Bytes, Arc<[Policy]>>>,
+}
+
+impl Panel {
+    fn policies(&self, retrieval: &Retrieval) -> Arc<[Policy]> {
+        let fresh: Arc<[Policy]> = Policy::for_each(retrieval, &self.crawlers).into();
+        // Rules hold on to their file's text anyway, so the key costs nothing.
+        match retrieval
+            .rules()
+            .ok()
+            .filter(|_| fresh.iter().any(|policy| !policy.rules().entries().is_empty()))
+        {
+            Some(robots) => Arc::clone(lock(&self.by_text).entry(robots.text().clone()).or_insert(fresh)),
+            None => fresh,
+        }
+    }
+}
+
 /// One robots.txt. Only the rules that the crawlers follow are kept.
 pub struct Site {
     /// Its place among the sites of the run.
     pub id: usize,
     pub source: String,
-    policies: OnceLock<Vec<Policy>>,
+    policies: OnceLock<Arc<[Policy]>>,
     notices: Mutex<Vec<Notice>>,
     has_notices: AtomicBool,
 }
@@ -30,7 +54,8 @@ impl Site {
         Arc::new(Self { id, source, policies, notices, has_notices })
     }
 
-    fn settle(&self, fetched: Result<&Retrieval, &SetupError>, crawlers: &[Crawler]) {
+    fn settle(&self, fetched: Result<&Retrieval, &SetupError>, panel: &Panel) {
+        let crawlers = &panel.crawlers;
         let problem = |exit, cause: &str| {
             Notice::Problem(Problem { exit, message: format!("{}: {cause}", self.source) })
         };
@@ -39,7 +64,7 @@ impl Site {
                 let cause = retrieval.explanation().filter(|_| retrieval.is_undetermined());
                 let notes = Note::for_any_path(retrieval, crawlers).into_iter().map(Notice::Note);
                 let notices = notes.chain(cause.map(|cause| problem(Exit::Undetermined, cause))).collect();
-                (Policy::for_each(retrieval, crawlers), notices)
+                (panel.policies(retrieval), notices)
             }
             Err(fault) => (
                 crawlers.iter().map(|crawler| Policy::without_rules(Reason::Unreachable, crawler)).collect(),
@@ -53,7 +78,7 @@ impl Site {
 
     /// One policy for each crawler, once the file is in.
     pub fn policies(&self) -> Option<&[Policy]> {
-        self.policies.get().map(Vec::as_slice)
+        self.policies.get().map(Arc::as_ref)
     }
 
     /// Waits for the file.
@@ -73,7 +98,7 @@ impl Site {
 
 /// All the sites of a run.
 pub struct Sites {
-    crawlers: Arc<[Crawler]>,
+    panel: Arc<Panel>,
     fetcher: Arc<Fetcher>,
     pool: Pool,
     draft: Option<Arc<Site>>,
@@ -89,30 +114,24 @@ impl Sites {
         jobs: usize,
         draft: Option<&Retrieval>,
     ) -> Self {
+        let panel = Arc::new(Panel { crawlers, by_text: Mutex::default() });
         let draft = draft.map(|draft| {
             let site = Site::new(0, draft.source.clone());
-            site.settle(Ok(draft), &crawlers);
+            site.settle(Ok(draft), &panel);
             site
         });
         let (by_origin, hosts_under_draft) = Default::default();
-        Self {
-            crawlers: crawlers.into(),
-            fetcher,
-            pool: Pool::new(jobs),
-            draft,
-            by_origin,
-            hosts_under_draft,
-        }
+        Self { panel, fetcher, pool: Pool::new(jobs), draft, by_origin, hosts_under_draft }
     }
 
     pub fn crawlers(&self) -> &[Crawler] {
-        &self.crawlers
+        &self.panel.crawlers
     }
 
     /// Records a file that was fetched already, unless a draft stands in for it.
     pub fn insert(&self, origin: Origin, retrieval: &Retrieval) {
         if self.draft.is_none() {
-            self.site_or_else(origin, |site| site.settle(Ok(retrieval), &self.crawlers));
+            self.site_or_else(origin, |site| site.settle(Ok(retrieval), &self.panel));
         }
     }
 
@@ -126,9 +145,9 @@ impl Sites {
         let origin = origin?;
         let url = origin.robots_url().clone();
         Some(self.site_or_else(origin, |site| {
-            let (site, fetcher, crawlers) =
-                (Arc::clone(site), Arc::clone(&self.fetcher), Arc::clone(&self.crawlers));
-            drop(self.pool.submit(move || site.settle(Retrieval::fetch(&fetcher, &url).as_ref(), &crawlers)));
+            let (site, fetcher, panel) =
+                (Arc::clone(site), Arc::clone(&self.fetcher), Arc::clone(&self.panel));
+            drop(self.pool.submit(move || site.settle(Retrieval::fetch(&fetcher, &url).as_ref(), &panel)));
         }))
     }
 

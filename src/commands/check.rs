@@ -83,6 +83,7 @@ impl CheckArgs {
         let exit = check.decision().verdict.into();
         // The process is about to end, and freeing a large file's rules would add a fifth to its time.
         std::mem::forget(check);
+        std::mem::forget(retrieval);
         Ok(exit)
     }
 

@@ -33,7 +33,7 @@ impl Robots {
     }
 
     /// The bytes that crawlers read (RFC 9309 §2.5).
-    pub fn text(&self) -> &[u8] {
+    pub fn text(&self) -> &Bytes {
         &self.text
     }
 

@@ -106,7 +106,7 @@ impl Groups {
     /// The rules of the groups with these indexes, merged.
     pub fn rule_set(&self, indexes: impl IntoIterator<Item = usize>) -> RuleSet {
         let entries = indexes.into_iter().flat_map(|index| self.groups[index].entries(self.dialect));
-        RuleSet::new(self.dialect, entries.cloned().collect())
+        RuleSet::new(self.dialect, entries.cloned())
     }
 
     /// One selection for each token in the file, in order of first mention.
@@ -130,12 +130,8 @@ impl Group {
 
     /// Spelt once, however many crawlers share the group.
     fn entries(&self, dialect: Dialect) -> &[Arc<Entry>] {
-        self.entries.get_or_init(|| {
-            let mut entries: Vec<_> =
-                self.rules.iter().flat_map(|rule| rule.entries(dialect)).map(Arc::new).collect();
-            entries.sort_by_cached_key(|entry| entry.precedence());
-            entries
-        })
+        self.entries
+            .get_or_init(|| self.rules.iter().flat_map(|rule| rule.entries(dialect)).map(Arc::new).collect())
     }
 }
 

@@ -50,7 +50,7 @@ impl<'a> Haystack<'a> {
 /// For each byte value, the set of its positions, in eight copies shifted by 0 to 7 bits, so that
 /// any run of positions can be loaded from a byte boundary.
 struct Positions {
-    /// Where each byte value's copies start. Values that do not occur share a row of zeros.
+    /// Where each byte value's copies start. It is 0 for those that do not occur.
     rows: [usize; 256],
     stride: usize,
     bits: Vec<u8>,
@@ -59,7 +59,7 @@ struct Positions {
 impl Positions {
     fn of(text: &[u8]) -> Box<Self> {
         let stride = text.len() / 8 + 1 + BLOCK_BYTES;
-        let (mut rows, mut bits) = ([0; 256], vec![0; 8 * stride]);
+        let (mut rows, mut bits) = ([0; 256], vec![0]);
         for (at, &byte) in text.iter().enumerate() {
             let row = &mut rows[usize::from(byte)];
             if *row == 0 {
@@ -74,6 +74,9 @@ impl Positions {
     }
 
     fn find(&self, needle: &[u8], from: usize, last_start: usize) -> Option<usize> {
+        if needle.iter().any(|&byte| self.rows[usize::from(byte)] == 0) {
+            return None;
+        }
         (from..=last_start).step_by(WORDS * 64).find_map(|base| {
             let mut starts = [u64::MAX; WORDS];
             for (&byte, at) in needle.iter().zip(base..) {

@@ -35,15 +35,19 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
-    pub(super) fn new(dialect: Dialect, mut entries: Vec<Arc<Entry>>) -> Self {
-        entries.sort_by_key(|entry| entry.precedence());
-        let rulings = entries.iter().map(|entry| (Verdict::of(Some(&entry.rule)), entry.rule.line)).collect();
+    pub(super) fn new(dialect: Dialect, entries: impl Iterator<Item = Arc<Entry>>) -> Self {
+        // With the keys beside the entries, nothing here follows a pointer out of order.
+        let mut keyed: Vec<_> = entries
+            .map(|entry| (entry.precedence(), (Verdict::of(Some(&entry.rule)), entry.rule.line), entry))
+            .collect();
+        keyed.sort_unstable_by_key(|&(precedence, ..)| precedence);
+        let (rulings, entries) = keyed.into_iter().map(|(_, ruling, entry)| (ruling, entry)).unzip();
         Self { dialect, entries, rulings, scans: AtomicU32::new(0), index: OnceLock::new() }
     }
 
     /// The rules of the selected groups, or none if no group addresses the crawler.
     pub fn of(selection: Option<Selection>, dialect: Dialect) -> Self {
-        selection.map_or_else(|| Self::new(dialect, Vec::new()), |selection| selection.rule_set())
+        selection.map_or_else(|| Self::new(dialect, std::iter::empty()), |selection| selection.rule_set())
     }
 
     /// A rough measure of the work that building the index takes.

@@ -31,7 +31,7 @@ pub struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(url: &'a [u8]) -> Option<Self> {
         let host = match url {
             [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => 8,

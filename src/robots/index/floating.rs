@@ -20,23 +20,24 @@ const TELLING_BYTES: usize = 3;
 /// library's automata can take time that grows with the square of their states.
 const DFA_BYTES: usize = 4 * 1024;
 
-/// Up to this many keys, a vector search skips to the first of them faster than the automaton.
+/// Up to this many keys, a vector search finds them faster than an automaton.
 const PACKED_KEYS: usize = 32;
 
 #[derive(Debug)]
 enum Searcher {
+    /// Walked from each position of the path, or from those that a vector search skips to.
+    Trie(Trie<u32>, Option<packed::Searcher>),
     Dfa(Box<DFA>),
-    /// Walked from each position of the path.
-    Trie(Trie<u32>),
 }
 
 #[derive(Debug)]
 pub struct Floating {
     searcher: Searcher,
-    skipper: Option<packed::Searcher>,
     /// For each key, the ranks that it stands for, ascending.
-    ranks: Vec<Vec<u32>>,
+    ranks: Vec<SmallVec<[u32; 4]>>,
 }
+
+type Hits = SmallVec<[u32; 16]>;
 
 impl Floating {
     /// Each pattern must have a floating literal. Ranks must ascend.
@@ -46,44 +47,57 @@ impl Floating {
             .iter()
             .flat_map(|(_, pattern)| keys(pattern))
             .for_each(|key| *uses.entry(key).or_default() += 1);
-        let mut ranks = BTreeMap::<&[u8], Vec<u32>>::new();
+        let mut ranks = BTreeMap::<&[u8], SmallVec<_>>::new();
         for &(rank, pattern) in patterns {
             let rarest =
                 keys(pattern).min_by_key(|key| (key.len() < TELLING_BYTES, uses[key], Reverse(key.len())));
             ranks.entry(rarest.expect("the pattern has a floating literal")).or_default().push(rank);
         }
-        let is_small = ranks.keys().map(|key| key.len()).sum::<usize>() <= DFA_BYTES;
-        let dfa = is_small
-            .then(|| DFA::builder().start_kind(StartKind::Unanchored).prefilter(false).build(ranks.keys()));
-        let searcher = match dfa {
-            Some(Ok(dfa)) => Searcher::Dfa(dfa.into()),
-            _ => Searcher::Trie(Trie::new(ranks.keys().copied().zip(0..).collect())),
-        };
-        let skipper =
-            (ranks.len() <= PACKED_KEYS).then(|| packed::Builder::new().extend(ranks.keys()).build());
-        Self { skipper: skipper.flatten(), searcher, ranks: ranks.into_values().collect() }
+        Self {
+            searcher: Searcher::new(&Vec::from_iter(ranks.keys().copied())),
+            ranks: ranks.into_values().collect(),
+        }
     }
 
     /// Calls `visit` once with the ranks of each key that occurs in `path`.
     #[inline]
     pub fn walk(&self, path: &[u8], mut visit: impl FnMut(&[u32])) {
-        let path = match self.skipper.as_ref().filter(|skipper| path.len() >= skipper.minimum_len()) {
-            Some(skipper) => match skipper.find(path) {
-                Some(first) => &path[first.start()..],
-                None => return,
-            },
-            None => path,
-        };
-        let mut hits = SmallVec::new();
+        let mut hits = Hits::new();
         match &self.searcher {
-            Searcher::Dfa(automaton) => find_all(automaton, path, &mut hits),
-            Searcher::Trie(trie) => {
-                (0..path.len()).for_each(|at| _ = trie.walk(&path[at..], |keys| hits.extend_from_slice(keys)))
-            }
+            Searcher::Trie(trie, skipper) => walk_trie(trie, skipper.as_ref(), path, &mut hits),
+            Searcher::Dfa(automaton) => step_dfa(automaton, path, &mut hits),
         }
-        hits.sort_unstable();
-        hits.dedup();
+        if hits.len() > 1 {
+            hits.sort_unstable();
+            hits.dedup();
+        }
         hits.iter().for_each(|&key| visit(&self.ranks[key as usize]));
+    }
+}
+
+impl Searcher {
+    fn new(keys: &[&[u8]]) -> Self {
+        let skipper =
+            (keys.len() <= PACKED_KEYS).then(|| packed::Builder::new().extend(keys).build()).flatten();
+        if skipper.is_none()
+            && keys.iter().map(|key| key.len()).sum::<usize>() <= DFA_BYTES
+            && let Ok(dfa) = DFA::builder().start_kind(StartKind::Unanchored).prefilter(false).build(keys)
+        {
+            return Self::Dfa(dfa.into());
+        }
+        Self::Trie(Trie::new(keys.iter().copied().zip(0..).collect()), skipper)
+    }
+}
+
+#[inline]
+fn walk_trie(trie: &Trie<u32>, skipper: Option<&packed::Searcher>, mut path: &[u8], hits: &mut Hits) {
+    while !path.is_empty() {
+        if let Some(skipper) = skipper.filter(|skipper| path.len() >= skipper.minimum_len()) {
+            let Some(next) = skipper.find(path) else { return };
+            path = &path[next.start()..];
+        }
+        trie.walk(path, |keys| hits.push(keys[0]));
+        path = &path[1..];
     }
 }
 
@@ -97,7 +111,7 @@ fn keys(pattern: &Pattern) -> impl Iterator<Item = &[u8]> {
 
 /// Stepping the automaton here costs less than the library's overlapping search on a short path.
 #[inline]
-fn find_all(automaton: &DFA, path: &[u8], hits: &mut SmallVec<[u32; 16]>) {
+fn step_dfa(automaton: &DFA, path: &[u8], hits: &mut Hits) {
     let mut state = automaton.start_state(Anchored::No).expect("the automaton is unanchored");
     for &byte in path {
         state = automaton.next_state(Anchored::No, state, byte);
