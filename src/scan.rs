@@ -14,7 +14,7 @@ pub fn any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
 /// Whether `test` holds for any byte and the one after it.
 #[inline(always)]
 pub fn any_pair(bytes: &[u8], test: impl Fn(u8, u8) -> bool) -> bool {
-    bytes.split_last().is_some_and(|(_, firsts)| any_across(firsts, &bytes[1..], test))
+    !bytes.is_empty() && any_across(&bytes[..bytes.len() - 1], &bytes[1..], test)
 }
 
 #[inline(always)]

@@ -91,7 +91,7 @@ impl Policy {
     }
 
     /// Decides a path that is in the dialect's spelling already.
-    #[inline]
+    #[inline(always)]
     pub fn decide_spelt(&self, spelt: &[u8]) -> Decision<'_> {
         let ruling = match &self.own {
             None => self.rules.ruling(spelt),

@@ -141,12 +141,12 @@ impl Feed {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, number: u64, url: &[u8]) {
         self.push_with_cells(number, url, []);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_with_cells<'a>(
         &mut self,
         number: u64,
@@ -158,7 +158,9 @@ impl Feed {
         if self.keeps_cells {
             cells.into_iter().for_each(|cell| self.chunk.push_field(cell));
         }
-        if self.chunk.weight() >= self.chunk_weight {
+        if self.chunk.rows.len() >= self.chunk_weight
+            || self.chunk.text.len() >= self.chunk_weight * ROW_BYTES
+        {
             self.flush();
         }
     }

@@ -52,8 +52,19 @@ impl Plain {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, feed: &mut Feed, number: u64, line: &[u8]) -> Result<(), ListError> {
+        if matches!(line, [b'h' | b'/', .., b'!'..=b'~'])
+            && self.heading.is_none()
+            && line.len() <= limits::RECORD
+        {
+            feed.push(number, line);
+            return Ok(());
+        }
+        self.untidy_line(feed, number, line)
+    }
+
+    fn untidy_line(&mut self, feed: &mut Feed, number: u64, line: &[u8]) -> Result<(), ListError> {
         match trim(line) {
             _ if line.len() > limits::RECORD => return Err(record_too_long()),
             [] => {}

@@ -10,7 +10,7 @@ use super::{Target, UrlError, as_text};
 /// A usable URL.
 #[derive(Clone, Copy)]
 pub struct Page<'a> {
-    /// The URL to show, in two pieces.
+    /// The URL to show, in two pieces, of which the first is usually empty.
     pub shown: [&'a [u8]; 2],
     pub path: &'a [u8],
     /// Whether `shown` is known to need no escaping, for a terminal or in JSON.
@@ -43,7 +43,8 @@ impl Locator for () {
 /// An origin, as a list writes it.
 struct Known<T> {
     written: Box<[u8]>,
-    shown: Box<[u8]>,
+    /// What to show instead, if that differs.
+    shown: Option<Box<[u8]>>,
     site: T,
 }
 
@@ -52,7 +53,7 @@ pub struct Resolver<L: Locator> {
     locator: L,
     known: Vec<Known<L::Site>>,
     by_text: FxHashMap<Box<[u8]>, usize>,
-    latest: usize,
+    latest: Option<usize>,
     /// These own the last path that needed escaping, and the last URL that needed the parser.
     escaped: Vec<u8>,
     parsed: Option<Target>,
@@ -64,7 +65,7 @@ impl<L: Locator> Resolver<L> {
             locator,
             known: Vec::new(),
             by_text: FxHashMap::default(),
-            latest: 0,
+            latest: None,
             escaped: Vec::new(),
             parsed: None,
         }
@@ -72,12 +73,15 @@ impl<L: Locator> Resolver<L> {
 
     #[inline]
     pub fn resolve<'a>(&'a mut self, text: &'a [u8]) -> Result<(Page<'a>, &'a L::Site), UrlError> {
-        let Some((split, index)) = Split::new(text).and_then(|split| Some((split, self.find(&split)?)))
+        let likely = self.latest.map(|index| &*self.known[index].written);
+        let Some((split, index)) =
+            Split::new(text, likely).and_then(|split| Some((split, self.find(&split)?)))
         else {
             return self.parse(text);
         };
         let Known { shown, site, .. } = &self.known[index];
-        let (shown, mut path) = ([shown, split.rest], split.path);
+        let (shown, mut path) =
+            (shown.as_deref().map_or([b"", text], |shown| [shown, split.rest]), split.path);
         if split.form == Form::Unescaped {
             self.escaped.clear();
             percent_encode(path, CONTROLS).for_each(|piece| self.escaped.extend_from_slice(piece.as_bytes()));
@@ -108,7 +112,7 @@ impl<L: Locator> Resolver<L> {
         };
         let target = self.parsed.insert(target);
         let page = Page {
-            shown: [target.shown().as_bytes(), b""],
+            shown: [b"", target.shown().as_bytes()],
             path: target.path().as_bytes(),
             is_plain: false,
             is_spelt: false,
@@ -118,19 +122,23 @@ impl<L: Locator> Resolver<L> {
 
     #[inline]
     fn find(&mut self, split: &Split) -> Option<usize> {
-        if self.known.get(self.latest).is_none_or(|known| *known.written != *split.origin) {
+        if !split.is_likely {
             self.latest = self.by_text.get(split.origin).copied().or_else(|| {
                 let home = self.locator.complete(split.parse_origin()?).ok()?;
                 self.learn(split.origin, home.shown().strip_suffix('/')?, &home).ok()
-            })?;
+            });
         }
-        Some(self.latest)
+        self.latest
     }
 
     fn learn(&mut self, written: &[u8], shown: &str, target: &Target) -> Result<usize, UrlError> {
         let site = self.locator.locate(target)?;
         self.by_text.insert(written.into(), self.known.len());
-        self.known.push(Known { written: written.into(), shown: shown.as_bytes().into(), site });
+        self.known.push(Known {
+            written: written.into(),
+            shown: (shown.as_bytes() != written).then(|| shown.as_bytes().into()),
+            site,
+        });
         Ok(self.known.len() - 1)
     }
 }
@@ -189,8 +197,8 @@ mod tests {
                 !page.is_plain || shown.iter().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(byte)),
                 "{url}"
             );
-            taken += usize::from(!page.shown[1].is_empty());
+            taken += usize::from(page.is_plain);
         }
-        assert!(taken > 5000, "only {taken} URLs took a shortcut");
+        assert!(taken > 4000, "only {taken} URLs took a shortcut");
     }
 }

@@ -24,6 +24,8 @@ pub enum Form {
 pub struct Split<'a> {
     /// The text before the path. It means something only if [`Split::parse_origin`] accepts it.
     pub origin: &'a [u8],
+    /// Whether it is the origin that was expected.
+    pub is_likely: bool,
     pub rest: &'a [u8],
     /// The rest without its fragment.
     pub path: &'a [u8],
@@ -32,19 +34,17 @@ pub struct Split<'a> {
 
 impl<'a> Split<'a> {
     #[inline(always)]
-    pub fn new(url: &'a [u8]) -> Option<Self> {
-        let host = match url {
-            [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => 8,
-            [b'h', b't', b't', b'p', b':', b'/', b'/', ..] => 7,
-            _ => 0,
-        };
-        let (origin, rest) = url.split_at(host + memchr(b'/', &url[host..])?);
-        // `HTTP://host` and `ftp://host` split too early, and `//host` needs a base.
-        if url.len() > limits::URL || host == 0 && rest.starts_with(b"//") {
+    pub fn new(url: &'a [u8], likely_origin: Option<&[u8]>) -> Option<Self> {
+        let likely =
+            likely_origin.filter(|origin| url.get(origin.len()) == Some(&b'/') && url.starts_with(origin));
+        let (origin, rest) = url.split_at(likely.map(<[u8]>::len).or_else(|| path_start(url))?);
+        let is_likely = likely.is_some();
+        // Before `//` stands an unusual scheme, or nothing; both are for the parser.
+        if url.len() > limits::URL || rest.starts_with(b"//") {
             return None;
         }
-        if !scan::any_pair(rest, |a, b| needs_parser(b) | needs_care(b) | (a == b'/') & (b == b'.')) {
-            return Some(Self { origin, rest, path: rest, form: Form::Spelt });
+        if !scan::any_pair(rest, |a, b| is_unusual(b) | (a == b'/') & (b == b'.')) {
+            return Some(Self { origin, is_likely, rest, path: rest, form: Form::Spelt });
         }
         if scan::any(rest, needs_parser) || may_hold_dot_segment(rest) {
             return None;
@@ -52,7 +52,13 @@ impl<'a> Split<'a> {
         let form = if rest.is_ascii() { Form::Parsed } else { Form::Unescaped };
         let is_clean = form == Form::Parsed
             || str::from_utf8(rest).is_ok_and(|text| super::trim(text).len() == text.len());
-        is_clean.then(|| Self { origin, rest, path: &rest[..memchr(b'#', rest).unwrap_or(rest.len())], form })
+        is_clean.then(|| Self {
+            origin,
+            is_likely,
+            rest,
+            path: &rest[..memchr(b'#', rest).unwrap_or(rest.len())],
+            form,
+        })
     }
 
     /// The home page of the origin, if the text before the path is an origin and nothing else.
@@ -61,6 +67,16 @@ impl<'a> Split<'a> {
         let origin = str::from_utf8(self.origin).ok().filter(|_| self.origin.iter().all(is_plain))?;
         Target::parse(&format!("{origin}/")).ok()
     }
+}
+
+#[inline]
+fn path_start(url: &[u8]) -> Option<usize> {
+    let host = match url {
+        [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => 8,
+        [b'h', b't', b't', b'p', b':', b'/', b'/', ..] => 7,
+        _ => 0,
+    };
+    Some(host + memchr(b'/', &url[host..])?)
 }
 
 /// Whether a byte is ASCII that the URL parser may escape, drop or replace.
@@ -75,10 +91,17 @@ fn needs_parser(b: u8) -> bool {
         | is_either(b'{', b'}')
 }
 
-/// Whether a byte is not ASCII, starts a fragment, or may be spelt otherwise by a dialect.
+/// Holds for all that the parser or a dialect might change, and for `!` and `~` too, as ranges
+/// take fewer instructions.
 #[inline(always)]
-fn needs_care(b: u8) -> bool {
-    (b >= 0x80) | (b.wrapping_sub(b'#') <= b'%' - b'#') | (b == b'*') | (b == b'|')
+fn is_unusual(b: u8) -> bool {
+    (b.cast_signed() <= b'%'.cast_signed())
+        | (b.cast_signed() > b'z'.cast_signed())
+        | (b == b'\'')
+        | (b == b'*')
+        | (b == b'`')
+        | (b | 2 == b'>')
+        | (b | 2 == b'^')
 }
 
 fn may_hold_dot_segment(path: &[u8]) -> bool {

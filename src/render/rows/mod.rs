@@ -10,7 +10,7 @@ pub use self::csv::CsvRows;
 pub use self::json::JsonRows;
 pub use self::text::TextRows;
 use crate::batch::Row;
-use crate::target::redact;
+use crate::target::{Page, redact};
 
 const INVALID: &str = "invalid";
 const INVALID_REASON: &str = "invalid-url";
@@ -28,9 +28,7 @@ impl Row<'_> {
     #[inline]
     fn write_url(&self, out: &mut Vec<u8>, escape: impl Fn(&mut Vec<u8>, &[u8])) {
         match self.answer {
-            Some((page, _)) if page.is_plain => {
-                page.shown.iter().for_each(|piece| out.extend_from_slice(piece))
-            }
+            Some((Page { shown: [[], whole], is_plain: true, .. }, _)) => out.extend_from_slice(whole),
             Some((page, _)) => page.shown.iter().for_each(|piece| escape(out, piece)),
             None => escape(out, &redacted(self.item.url)),
         }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// A label is compared as one word. A longer run of bytes takes a chain of nodes.
-const LABEL_BYTES: usize = 8;
+/// A label is compared as part of one word. A longer run of bytes takes a chain of nodes.
+const LABEL_BYTES: usize = 7;
 
 #[derive(Clone, Debug, Default)]
 struct Node {
@@ -72,7 +72,7 @@ impl<T> Trie<T> {
     pub fn walk(&self, mut path: &[u8], mut visit: impl FnMut(&[T])) -> Option<()> {
         let mut node = &self.nodes[0];
         loop {
-            let mask = ((1_u128 << (8 * node.label_length)) - 1) as u64;
+            let mask = (1 << (8 * node.label_length)) - 1;
             let rest = path.get(node.label_length.into()..).filter(|_| word(path) & mask == node.label)?;
             if !node.values.is_empty() {
                 visit(&self.values[node.values.start as usize..node.values.end as usize]);
@@ -89,7 +89,7 @@ impl<T> Trie<T> {
 /// The first bytes as a little-endian word, padded with zeros.
 #[inline]
 fn word(bytes: &[u8]) -> u64 {
-    match bytes.first_chunk::<LABEL_BYTES>() {
+    match bytes.first_chunk() {
         Some(&whole) => u64::from_le_bytes(whole),
         None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
