@@ -15,7 +15,7 @@ pub enum CrawlerError {
     Empty,
     #[error(
         "there is no set {0}; the sets are @search, @ai, @ai-training, @ai-search, @user-fetch, \
-         @ads, @social, @seo, @archive and @all"
+         @ads, @social, @seo, @archive, @other and @all"
     )]
     UnknownSet(String),
 }

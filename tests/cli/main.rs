@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod crawlers;
 mod diff;
+mod docs;
 mod expect;
 mod fetch;
 mod lint;
