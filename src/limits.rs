@@ -15,6 +15,10 @@ pub const URL: usize = 64 * KIB;
 pub const RECORD: usize = MIB;
 /// Bytes of one sitemap or page, after decompression.
 pub const DOCUMENT: usize = 100 * MIB;
+/// Elements of a sitemap that may nest. The parser keeps every open name.
+pub const XML_DEPTH: usize = 256;
+/// Rules that `diff --urls` holds at once, over all crawlers.
+pub const FLIP_RULES: usize = 500_000;
 /// Sitemap indexes that may nest.
 pub const INDEX_LEVELS: usize = 3;
 /// Sitemaps that one index may list.

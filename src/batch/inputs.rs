@@ -8,7 +8,7 @@ use crate::fetch::Fetcher;
 use crate::lists::{ListSource, Lists};
 use crate::robots::Verdict;
 use crate::source::Retrieval;
-use crate::target::{Origin, Target};
+use crate::target::{self, Origin, Target};
 
 pub enum Work {
     List(ListSource),
@@ -53,8 +53,10 @@ fn read_declared(origin: &Origin, lists: &mut Lists, sites: &Sites, fetcher: &Fe
             .feed
             .report(Exit::Misuse, format!("{source} declares no sitemap; give a sitemap's URL instead"));
     }
-    let on_origin = |url: String| {
-        if url.starts_with('/') && !url.starts_with("//") { format!("{origin}{url}") } else { url }
+    // Crawlers may skip a relative Sitemap line, but its author's meaning is plain.
+    let on_origin = |url: String| match target::follow(origin.robots_url(), &url) {
+        Ok(resolved) if url.starts_with('/') => resolved.into(),
+        _ => url,
     };
     lists.read_sitemaps(&declared.into_iter().map(on_origin).collect::<Vec<_>>(), source);
 }

@@ -65,6 +65,8 @@ pub trait RowFormat: Send + Sync {
 pub enum Notice {
     Note(Note),
     Problem(Problem),
+    /// Only the first of these in a run is passed on.
+    Once(Problem),
 }
 
 pub struct Settings {
@@ -101,6 +103,7 @@ pub struct Run {
     counts: Counts,
     worst_problem: Exit,
     notes_given: HashSet<String>,
+    gave_once: bool,
     gauge: Arc<Gauge>,
 }
 
@@ -143,6 +146,7 @@ impl Run {
             counts: Counts::default(),
             worst_problem: Exit::Pass,
             notes_given: HashSet::new(),
+            gave_once: false,
             gauge,
         }
     }
@@ -179,6 +183,7 @@ impl Run {
         let mut notices = std::mem::take(&mut job.notices);
         notices.retain(|notice| match notice {
             Notice::Note(note) => self.notes_given.insert(note.message.clone()),
+            Notice::Once(_) => !std::mem::replace(&mut self.gave_once, true),
             Notice::Problem(problem) => {
                 self.worst_problem = self.worst_problem.max(problem.exit);
                 true

@@ -9,6 +9,9 @@ use crate::lists::{Chunk, Problem};
 use crate::robots::Verdict;
 use crate::target::{self, Locator, Origin, Resolver, Target, UrlError};
 
+/// A row can repeat a very long rule. Past this many bytes, a job waits for its output to be taken.
+const MOST_OUTPUT: usize = 2 << 20;
+
 /// A chunk, and what has come of it since it was last collected.
 #[derive(Default)]
 pub(super) struct Job {
@@ -22,6 +25,7 @@ pub(super) struct Job {
     pub next: usize,
     /// The site that that row waits for.
     pub waiting: Option<Arc<Site>>,
+    pub met_space: bool,
 }
 
 pub(super) struct Worker {
@@ -47,20 +51,24 @@ impl Worker {
         }
     }
 
-    /// Judges rows until one needs a robots.txt that is not in yet.
+    /// Judges rows until one needs a robots.txt that is not in yet, or the output is full.
     pub fn advance(&mut self, job: &mut Job) {
         let Settings { sites, format, only, .. } = &*self.settings;
-        let Job { chunk, output, notices, counts, next, waiting, .. } = job;
+        let Job { chunk, output, notices, counts, next, waiting, met_space, .. } = job;
         let list = &*chunk.list;
         while *next < chunk.row_count() {
             let item = chunk.item(*next);
             match self.resolver.resolve(item.url) {
                 Ok((page, site)) => {
-                    let Some(policies) = site.policies() else {
+                    let Some(policies) = site.policies().filter(|_| output.len() < MOST_OUTPUT) else {
                         *waiting = Some(Arc::clone(site));
                         return;
                     };
                     site.take_notices(notices);
+                    if !page.is_plain && !*met_space && page.shown[1].contains(&b' ') {
+                        *met_space = true;
+                        notices.push(Notice::Once(Problem::raw_space(list, item)));
+                    }
                     self.counted.clear();
                     for (crawler, policy) in policies.iter().enumerate() {
                         let decision = if page.is_spelt {

@@ -1,4 +1,4 @@
-//! What one crawler may fetch from one origin. Every verdict that robotest prints comes from here.
+//! What one crawler may fetch from one origin.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,10 +1,9 @@
 //! `robotest URL --agent NAME`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
 
 use super::args::{self, AgentArgs, DraftArg, FetchArgs, JobsArg};
@@ -14,9 +13,7 @@ use crate::batch::{Run, Settings, Sites};
 use crate::check::Check;
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
-use crate::input::Input;
 use crate::render::console::Console;
-use crate::robots::NotRules;
 use crate::source::Retrieval;
 use crate::target::Target;
 use crate::{lint, render};
@@ -114,27 +111,14 @@ impl CheckArgs {
 
     fn save(&self, retrieval: &Retrieval, console: &Console) -> Result<()> {
         let Some(path) = &self.save else { return Ok(()) };
-        let shown = path.display();
-        // A soft 404 is an error page, and must not replace a real file.
-        let Some(contents) =
-            retrieval.contents().filter(|contents| contents.not_rules != Some(NotRules::Html))
-        else {
-            console
-                .messages
-                .warning(format_args!("there is no robots.txt to save, so {shown} is left as it is"));
-            return Ok(());
-        };
-        if self.is_draft(path) {
-            return Ok(());
+        if retrieval.save(path)? {
+            console.messages.warn_if_incomplete(retrieval);
+        } else {
+            console.messages.warning(format_args!(
+                "there is no robots.txt to save, so {} is left as it is",
+                path.display()
+            ));
         }
-        fs::write(path, contents.robots.bytes())
-            .with_context(|| format!("cannot save the robots.txt to {shown}"))?;
-        console.messages.warn_if_incomplete(retrieval);
         Ok(())
-    }
-
-    fn is_draft(&self, path: &Path) -> bool {
-        let Some(Input::File(draft)) = self.draft.input() else { return false };
-        draft.canonicalize().is_ok_and(|draft| path.canonicalize().is_ok_and(|path| path == draft))
     }
 }

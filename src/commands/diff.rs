@@ -1,6 +1,5 @@
 //! `robotest diff OLD NEW`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -13,12 +12,11 @@ use crate::check::Note;
 use crate::crawlers::Crawler;
 use crate::diff::{self, Diff, Flips};
 use crate::exit::Exit;
-use crate::lists::{self, Chunk, ListSource, Problem};
-use crate::render::console::{Console, Messages};
+use crate::lists::{self, Chunk, ListSource};
+use crate::render::console::Console;
 use crate::render::diff::{self as render, Printer};
 use crate::robots::Dialect;
 use crate::source::{Retrieval, Source};
-use crate::target::Resolver;
 use crate::witness::Budget;
 
 pub const EXAMPLES: &str = "\
@@ -119,44 +117,12 @@ pub fn compare(
     let mut printer = Printer::start(out, *theme, view.json, &diff, sources)?;
     let mut exit = Exit::of_claim(diff.is_equivalent());
     if let Some((flips, urls)) = flips.zip(urls) {
-        exit = exit.max(list_flips(&flips, urls, &mut printer, *messages)?);
+        printer.start_urls()?;
+        let count = flips.scan(urls, |flip| printer.flip(flip), |problem| messages.problem(problem))?;
+        printer.end_urls(count)?;
+        exit = exit.max(count.exit);
     }
     printer.end()?;
     console.notes(&Vec::from_iter(sources.into_iter().filter_map(Note::truncated)))?;
-    Ok(exit)
-}
-
-fn list_flips(
-    flips: &Flips,
-    urls: Receiver<Chunk>,
-    printer: &mut Printer<impl Write>,
-    messages: Messages,
-) -> Result<Exit> {
-    let (mut checked, mut flipped, mut exit) = (0, 0, Exit::Pass);
-    let mut report = |problem: &Problem| {
-        exit = exit.max(problem.exit);
-        messages.problem(problem);
-    };
-    let mut resolver = Resolver::new(());
-    printer.start_urls()?;
-    for chunk in urls {
-        for item in chunk.items() {
-            match resolver.resolve(item.url) {
-                Ok((page, ())) => {
-                    let found = flips.of(page);
-                    checked += 1;
-                    flipped += usize::from(!found.is_empty());
-                    found.iter().try_for_each(|flip| printer.flip(flip))?;
-                }
-                Err(error) => report(&Problem::bad_row(&chunk.list, item, &error)),
-            }
-        }
-        chunk.problems.iter().for_each(&mut report);
-    }
-    printer.end_urls(checked, flipped)?;
-    if checked == 0 && exit == Exit::Pass {
-        messages.error(lists::NO_URL);
-        return Ok(Exit::Misuse);
-    }
     Ok(exit)
 }

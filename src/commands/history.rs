@@ -66,9 +66,7 @@ impl HistoryArgs {
         let (_, origin) = args::site(&self.origin)?;
         let store = self.store.open()?;
         let Some(latest) = store.version(&origin, Which::Latest)? else {
-            let alike = store.origins()?.into_iter().find(|other| {
-                other.host().trim_start_matches("www.") == origin.host().trim_start_matches("www.")
-            });
+            let alike = store.origins()?.into_iter().find(|other| other.domain() == origin.domain());
             let advice = alike.map_or_else(
                 || format!("`robotest report {origin}` starts its history"),
                 |other| format!("did you mean {other}?"),

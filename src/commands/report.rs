@@ -1,10 +1,10 @@
 //! `robotest report SITE...`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueHint, value_parser};
 use jiff::Timestamp;
 
@@ -12,7 +12,6 @@ use super::args::{self, DialectArg, FetchArgs, StoreArg};
 use crate::exit::Exit;
 use crate::fetch::Fetcher;
 use crate::input::Input;
-use crate::lists::{self, ListSource, Problem};
 use crate::render::console::Console;
 use crate::render::progress::Progress;
 use crate::render::report as render;
@@ -84,7 +83,7 @@ impl ReportArgs {
             .map(|site| Site::parse(site, options.most_hosts))
             .collect::<Result<Vec<_>, _>>()?;
         if let Some(path) = &self.from {
-            sites.extend(listed(path, &fetcher, options)?);
+            sites.extend(Site::listed(Input::new(path), Arc::clone(&fetcher), options.most_hosts)?);
         }
         let report =
             if self.offline { self.stored(sites, options)? } else { self.recheck(sites, options, fetcher)? };
@@ -126,23 +125,4 @@ impl ReportArgs {
         );
         Ok(report)
     }
-}
-
-fn listed(path: &Path, fetcher: &Arc<Fetcher>, options: Options) -> Result<Vec<Site>> {
-    let (input, mut sites) = (Input::new(path), Vec::new());
-    for chunk in lists::chunks(ListSource::Local(input.clone()), Arc::clone(fetcher), None) {
-        for item in chunk.items() {
-            let site =
-                crate::target::as_text(item.url).and_then(|text| Site::parse(text, options.most_hosts));
-            sites.push(
-                site.map_err(|error| anyhow::anyhow!(Problem::bad_row(&chunk.list, item, &error).message))?,
-            );
-        }
-        if let Some(problem) = chunk.problems.into_iter().find(|problem| problem.exit != Exit::Pass) {
-            bail!(problem.message);
-        }
-    }
-    Some(sites)
-        .filter(|sites| !sites.is_empty())
-        .with_context(|| format!("{input} lists no site; give one a line"))
 }

@@ -35,7 +35,9 @@ pub fn print(mut run: Run, volume: Volume, console: &mut Console) -> Result<(Exi
             }
             for notice in &piece.notices {
                 match notice {
-                    Notice::Problem(problem) if volume == Volume::Normal || problem.exit == Exit::Misuse => {
+                    Notice::Problem(problem) | Notice::Once(problem)
+                        if volume == Volume::Normal || problem.exit == Exit::Misuse =>
+                    {
                         console.messages.problem(problem)
                     }
                     Notice::Note(note) if volume == Volume::Normal => console.messages.note(note),

@@ -17,8 +17,15 @@ impl Crawler {
         if names.iter().any(|name| name.eq_ignore_ascii_case(&self.name)) {
             return None;
         }
-        let with_bot = format!("{}bot", self.name);
-        let shortened = || names.iter().copied().find(|name| name.eq_ignore_ascii_case(&with_bot));
-        closest(&self.name, names.iter().copied()).or_else(shortened).map(str::to_owned)
+        let named = |wanted: &str| names.iter().copied().find(|name| name.eq_ignore_ascii_case(wanted));
+        let set = self.name.to_ascii_lowercase();
+        if Known::all().iter().any(|known| known.is_in(&set)) {
+            return Some(format!("@{set}"));
+        }
+        // `Google` for Googlebot, and `Bingbot Googlebot` for two crawlers.
+        closest(&self.name, names.iter().copied())
+            .or_else(|| named(&format!("{}bot", self.name)))
+            .or_else(|| self.name.split(' ').find_map(Known::named).map(|known| known.name))
+            .map(str::to_owned)
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-pub use flips::{Flip, Flips};
+pub use flips::{Flip, FlipCount, Flips};
 
 use self::classes::Class;
 use crate::crawlers::{Crawler, Known};

@@ -17,7 +17,7 @@ use crate::target::{Credentials, Origin, Target};
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum SetupError {
     // The text may be a secret, so only its position is named.
-    #[error("--header number {0} is not valid; write it as 'Name: value', on one line")]
+    #[error("--header number {0} is not valid; write it as 'Name: value', in quotes")]
     Header(usize),
     #[error("the crawler's User-Agent header holds a control character; put it on one line")]
     UserAgent,
@@ -86,7 +86,7 @@ impl Fetcher {
     }
 
     pub(super) fn request(&self, url: &Url, deadline: Instant) -> Result<RequestBuilder, SetupError> {
-        let secure = url.scheme() == "https";
+        let secure = url.scheme() == "https" || has_https_proxy();
         let slot = if secure { &self.https } else { &self.http };
         let client = slot.get_or_init(|| self.build(secure)).as_ref().map_err(Clone::clone)?;
         // Only a request's own timeout covers its body; a client's starts again at each read.
@@ -119,9 +119,15 @@ impl Fetcher {
     }
 }
 
+/// A proxy that is reached over TLS needs the trust store even for an http URL.
+fn has_https_proxy() -> bool {
+    let is_https = |name| std::env::var(name).is_ok_and(|proxy| proxy.starts_with("https://"));
+    ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"].into_iter().any(is_https)
+}
+
 fn parse_header(text: &str) -> Option<(HeaderName, HeaderValue)> {
     let (name, value) = text.split_once(':')?;
-    let mut value: HeaderValue = value.trim().parse().ok()?;
+    let mut value: HeaderValue = Some(value.trim()).filter(|value| !value.is_empty())?.parse().ok()?;
     value.set_sensitive(true);
     Some((name.trim().parse().ok()?, value))
 }

@@ -27,6 +27,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A raw space is more often followed by a remark than by more of the URL.
+    pub fn raw_space(list: &List, item: Item) -> Self {
+        let cause = "a space and all after it are read as part of the URL, here and in any later row";
+        Self { exit: Exit::Pass, message: format!("{}, {} {}: {cause}", list.name, list.unit, item.number) }
+    }
+
     pub fn bad_row(list: &List, item: Item, error: &UrlError) -> Self {
         let quoted = quote(&String::from_utf8_lossy(item.url));
         let message =

@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use url::Url;
 
+use super::ListError;
+use super::tap::too_large;
 use crate::crawlers::Crawler;
-use crate::target;
+use crate::{limits, target};
 
 /// Directives that take a value after a colon, and so are no crawler's name.
 const WITH_VALUE: [&str; 4] = ["max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"];
@@ -21,7 +23,7 @@ pub struct Page {
 
 impl Page {
     /// `robots_tags` are the values of its X-Robots-Tag headers.
-    pub fn parse(url: &Url, html: &[u8], robots_tags: &[String]) -> Self {
+    pub(super) fn parse(url: &Url, html: &[u8], robots_tags: &[String]) -> Result<Self, ListError> {
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
         let mut noindex_for: HashSet<_> = robots_tags.iter().flat_map(|tag| header_noindex(tag)).collect();
@@ -34,14 +36,15 @@ impl Page {
                     value.to_lowercase().split([' ', ',', '\t', '\n']).any(|word| words.contains(&word))
                 })
             };
+            let srcsets =
+                || ["srcset", "data-srcset"].into_iter().filter_map(get).flat_map(|set| srcset(&set));
             match &tag.name[..] {
                 b"base" => base = base.or_else(|| target::follow(url, &get("href")?).ok()),
                 b"script" => links.extend(get("src")),
                 b"video" => links.extend(get("poster")),
-                b"img" => {
-                    links.extend(get("src").into_iter().chain(srcset(&get("srcset").unwrap_or_default())))
-                }
-                b"source" => links.extend(srcset(&get("srcset").unwrap_or_default())),
+                // Lazy-loading scripts keep the real address in `data-` attributes.
+                b"img" => links.extend(["src", "data-src"].into_iter().filter_map(get).chain(srcsets())),
+                b"source" => links.extend(srcsets()),
                 b"link" if has_word("rel", &["stylesheet", "modulepreload"]) => links.extend(get("href")),
                 b"link" if has_word("rel", &["preload"]) && has_word("as", &["style", "script", "image"]) => {
                     links.extend(get("href"))
@@ -52,14 +55,15 @@ impl Page {
                 _ => {}
             }
         }
+        let base = base.as_ref().unwrap_or(url);
+        // Each link gets a copy of the base, which a page could make huge.
+        if links.len().saturating_mul(base.as_str().len()) > limits::DOCUMENT {
+            return Err(too_large());
+        }
         let mut seen = HashSet::from([url.to_string()]);
         // What is not on the web, such as a `data:` URL, has no robots.txt.
-        let resolved =
-            links.iter().filter_map(|link| target::follow(base.as_ref().unwrap_or(url), link).ok());
-        Self {
-            resources: resolved.map(String::from).filter(|url| seen.insert(url.clone())).collect(),
-            noindex_for,
-        }
+        let resolved = links.iter().filter_map(|link| target::follow(base, link).ok()).map(String::from);
+        Ok(Self { resources: resolved.filter(|url| seen.insert(url.clone())).collect(), noindex_for })
     }
 
     pub fn has_noindex_for(&self, crawler: &Crawler) -> bool {

@@ -107,7 +107,9 @@ impl<'a> Lists<'a> {
             .read_to_end(&mut html)
             .map_err(|error| self.fail(name, &error.into()))
             .ok()?;
-        let page = Page::parse(&download.url, &html, &download.robots_tags);
+        let page = Page::parse(&download.url, &html, &download.robots_tags)
+            .map_err(|error| self.fail(name, &error))
+            .ok()?;
         if download.url != *typed.url() {
             self.feed.push_all(name, "URL", &[download.url.to_string()]);
         }

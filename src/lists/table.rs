@@ -42,11 +42,10 @@ impl Table {
         let (mut record, mut told_of_surplus) = (ByteRecord::new(), false);
         for number in 1.. {
             parser.get_mut().start_record();
-            let first_line = parser.position().line();
             if !parser.read_byte_record(&mut record).map_err(io_error)? {
                 break;
             }
-            let spans_lines = parser.position().line() > first_line + 1;
+            let spans_lines = memchr::memchr2(b'\n', b'\r', record.as_slice()).is_some();
             let feed = &mut *parser.get_mut().feed;
             let url = trim(record.get(self.url_column).unwrap_or_default());
             if record.as_slice().len() > limits::RECORD {
@@ -74,7 +73,7 @@ impl Table {
 
     /// Whether a later line of a cell has the shape of one of this table's rows.
     fn holds_a_row(&self, cell: &[u8]) -> bool {
-        cell.split(|&byte| byte == b'\n').skip(1).any(|line| {
+        cell.split(|byte| b"\r\n".contains(byte)).skip(1).any(|line| {
             let cells = || line.split(|&byte| byte == self.delimiter);
             let url = cells().nth(self.url_column).and_then(|url| str::from_utf8(url).ok());
             cells().count() >= self.columns.len()

@@ -10,7 +10,7 @@ use super::escape::{Safe, SafeLine};
 use super::json;
 use super::layout::{self, Facts, count, number, some_of};
 use super::theme::{Theme, icon};
-use crate::diff::{Audience, Change, Diff, Flip, Side, Sitemaps};
+use crate::diff::{Audience, Change, Diff, Flip, FlipCount, Side, Sitemaps};
 use crate::robots::{Robots, Verdict};
 use crate::source::Retrieval;
 
@@ -207,7 +207,7 @@ impl<'a, W: Write> Printer<'a, W> {
         writeln!(self.out, "  {}  {}  {agents}", direction(self.theme, flip.new.verdict), Safe(&flip.url))
     }
 
-    pub fn end_urls(&mut self, checked: usize, flipped: usize) -> io::Result<()> {
+    pub fn end_urls(&mut self, FlipCount { checked, flipped, .. }: FlipCount) -> io::Result<()> {
         if self.is_json {
             return write!(self.out, r#"],"checked":{checked},"flipped":{flipped}}}"#);
         }

@@ -63,7 +63,7 @@ impl<W: Write> Facts<'_, W> {
 /// Breaks prose at spaces to fit the terminal, less `indent`. URLs and paths stay whole.
 pub fn wrap(text: &str, theme: Theme, indent: usize) -> Vec<std::borrow::Cow<'_, str>> {
     let Some(width) = theme.width else { return vec![text.into()] };
-    let options = textwrap::Options::new(width.clamp(40, 110) - indent)
+    let options = textwrap::Options::new(width.min(110).saturating_sub(indent).max(24))
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(text, options)

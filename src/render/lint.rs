@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::renderer::DecorStyle;
+use annotate_snippets::renderer::{self, Ansi256Color, DecorStyle};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use owo_colors::Style;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::escape::{Safe, SafeLine};
 use super::json;
 use super::layout::{self, Cell, Facts, count, line_numbers, table};
-use super::theme::Theme;
+use super::theme::{AMBER, Theme};
 use crate::crawlers::Crawler;
 use crate::lint::{Example, Finding, Findings, Lint, Severity, Tally};
 use crate::robots::{Dialect, Verdict};
@@ -99,13 +99,22 @@ fn snippet(theme: Theme, finding: &Finding, folded: &[&Finding], source: &str) -
         line_numbers(folded.iter().map(|finding| finding.line))
     );
     let group = level
-        .primary_title(Safe(&finding.message).to_string())
+        .primary_title(wrapped(
+            &finding.message,
+            lint.severity.as_str().len() + lint.code.len() + "[]: ".len(),
+        ))
         .id(lint.code)
         .element(line.annotation(AnnotationKind::Primary.span(marked_span)))
         .elements(finding.example.as_deref().map(|example| footer("example", &describe(example))))
         .element(footer("fix", lint.fix))
         .elements((!folded.is_empty()).then(|| footer("alike", &more)));
-    let renderer = if theme.coloured { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if theme.coloured {
+        Renderer::styled()
+            .warning(Ansi256Color(AMBER).on_default().bold())
+            .note(renderer::Style::new().bold())
+    } else {
+        Renderer::plain()
+    };
     renderer.decor_style(DecorStyle::Unicode).term_width(theme.width.unwrap_or(140).max(40)).render(&[group])
 }
 

@@ -10,7 +10,7 @@ use super::diff::{self, DiffJson};
 use super::json;
 use super::layout::{self, Cell, Facts, count, headings, number, some_of, table};
 use super::theme::Theme;
-use crate::fetch::describe_status;
+use crate::fetch::Failure;
 use crate::report::{Change, InEffect, Report, Row, Stage};
 use crate::source::Reason;
 use crate::store::{Status, Version};
@@ -110,9 +110,7 @@ fn details(out: &mut impl Write, theme: Theme, row: &Row) -> io::Result<()> {
     layout::paragraph(out, theme, theme.strong(), row.origin.robots_url().as_str())?;
     let mut facts = Facts { out, theme };
     let cause = match (row.reason, row.version.http_status) {
-        (Some(Reason::NoFile), Some(status)) => {
-            Some(format!("the server answered {}", describe_status(status)))
-        }
+        (Some(Reason::NoFile), Some(status)) => Some(Failure::Status(status).to_string()),
         _ => row.cause.clone(),
     };
     facts.list("cause", cause)?;

@@ -12,10 +12,18 @@ pub struct Theme {
     pub width: Option<usize>,
 }
 
+// Fixed colours of the 256, as a terminal's own bright green and yellow vanish on white.
 const WHITE: u8 = 231;
-const RED: u8 = 124;
-const GREEN: u8 = 28;
-const AMBER: u8 = 166;
+const GREY: u8 = 244;
+const RED: u8 = 196;
+const DARK_RED: u8 = 124;
+const GREEN: u8 = 34;
+const DARK_GREEN: u8 = 28;
+pub(super) const AMBER: u8 = 166;
+
+fn colour(index: u8) -> Style {
+    Style::new().color(XtermColors::from(index))
+}
 
 impl Theme {
     fn style(self, style: Style) -> Style {
@@ -27,19 +35,19 @@ impl Theme {
     }
 
     pub fn faint(self) -> Style {
-        self.style(Style::new().dimmed())
+        self.style(colour(GREY))
     }
 
     pub fn good(self) -> Style {
-        self.style(Style::new().green().bold())
+        self.style(colour(GREEN).bold())
     }
 
     pub fn bad(self) -> Style {
-        self.style(Style::new().red().bold())
+        self.style(colour(RED).bold())
     }
 
     pub fn caution(self) -> Style {
-        self.style(Style::new().color(XtermColors::from(AMBER)))
+        self.style(colour(AMBER))
     }
 
     pub fn verdict(self, verdict: Verdict) -> Style {
@@ -53,13 +61,11 @@ impl Theme {
     /// A background for a whole line.
     pub fn highlight(self, verdict: Verdict) -> Style {
         let background = match verdict {
-            Verdict::Allowed => GREEN,
-            Verdict::Blocked => RED,
+            Verdict::Allowed => DARK_GREEN,
+            Verdict::Blocked => DARK_RED,
             Verdict::Undetermined => AMBER,
         };
-        self.style(
-            Style::new().bold().color(XtermColors::from(WHITE)).on_color(XtermColors::from(background)),
-        )
+        self.style(colour(WHITE).bold().on_color(XtermColors::from(background)))
     }
 }
 

@@ -1,7 +1,14 @@
 //! A SITE argument, and the origins that it stands for.
 
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
 use url::{Host, Url};
 
+use crate::exit::Exit;
+use crate::fetch::Fetcher;
+use crate::input::Input;
+use crate::lists::{self, ListSource, Problem};
 use crate::target::{self, Origin, Target, UrlError};
 
 #[derive(Clone, Debug)]
@@ -37,9 +44,27 @@ impl Site {
         Ok(site)
     }
 
+    /// The sites of a list. One bad row fails it all, so that no site goes unwatched.
+    pub fn listed(input: Input, fetcher: Arc<Fetcher>, most_hosts: usize) -> anyhow::Result<Vec<Self>> {
+        let mut sites = Vec::new();
+        for chunk in lists::chunks(ListSource::Local(input.clone()), fetcher, None) {
+            for item in chunk.items() {
+                match target::as_text(item.url).and_then(|text| Self::parse(text, most_hosts)) {
+                    Ok(site) => sites.push(site),
+                    Err(error) => bail!(Problem::bad_row(&chunk.list, item, &error).message),
+                }
+            }
+            if let Some(problem) = chunk.problems.into_iter().find(|problem| problem.exit != Exit::Pass) {
+                bail!(problem.message);
+            }
+        }
+        ensure!(!sites.is_empty(), "{input} lists no site; give one a line");
+        Ok(sites)
+    }
+
     /// Just this origin.
     pub fn of(origin: Origin) -> Self {
-        let domain = origin.host().strip_prefix("www.").unwrap_or(origin.host()).to_owned();
+        let domain = origin.domain().to_owned();
         Self { domain, origins: vec![origin], is_open: false, hosts: Vec::new(), is_capped: false }
     }
 

@@ -10,6 +10,7 @@ use super::dialect::{Dialect, Key};
 use super::group::Groups;
 use super::line::{Line, Record, lines};
 use crate::limits;
+use crate::target::redact;
 
 /// A robots.txt. Any bytes will do; each dialect's reading is made when first asked for.
 #[derive(Debug)]
@@ -67,13 +68,13 @@ impl Robots {
             .filter_map(move |line| Some((line, line.record(Dialect::Google).filter(|r| r.key == key)?)))
     }
 
-    /// The sitemaps, in order and without duplicates.
+    /// The sitemaps, in order, without duplicates and without passwords.
     pub fn sitemaps(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let values = self.records(Key::Sitemap).map(|(_, record)| record.value);
         values
             .filter(|value| !value.is_empty() && seen.insert(*value))
-            .map(|value| String::from_utf8_lossy(value).into_owned())
+            .map(|value| redact(&String::from_utf8_lossy(value)).into_owned())
             .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod reason;
 mod retrieval;
+mod save;
 
 use std::io::Read;
 use std::path::Path;

@@ -35,6 +35,11 @@ impl Origin {
         &self.robots_url[Position::BeforeHost..Position::AfterHost]
     }
 
+    /// The host without any `www.`.
+    pub fn domain(&self) -> &str {
+        self.host().strip_prefix("www.").unwrap_or(self.host())
+    }
+
     /// The host, and the port unless it is the scheme's own.
     pub fn authority(&self) -> &str {
         &self.robots_url[Position::BeforeHost..Position::BeforePath]

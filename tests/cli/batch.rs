@@ -125,3 +125,12 @@ fn a_row_always_agrees_with_the_single_check() {
         }
     }
 }
+
+#[test]
+fn a_chunk_whose_output_is_huge_is_written_in_parts() {
+    let folder = Folder::new();
+    let robots = folder.file("robots.txt", format!("User-agent: *\nDisallow: /{}", "*".repeat(50_000)));
+    let urls: Vec<_> = (0..100).map(|n| format!("/{n}")).collect();
+    let rows = piped(&["batch", "-a", "x", "-f", &robots, "--json"], urls.join("\n")).exits(1).json_lines();
+    assert!(rows.iter().map(|row| &row["url"]).eq(&urls));
+}

@@ -162,6 +162,7 @@ fn misuse_names_the_cause_and_the_remedy() {
         (&["/a", "-a", "x", "-f", "fixtures"], "is a folder"),
         (&["/a", "-a", "x", "-f", "-", "--timeout", "0"], "above 0"),
         (&["/a", "-a", "x", "-f", "-", "-H", "secret"], "--header number 1"),
+        (&["/a", "-a", "x", "-f", "-", "-H", "X-Key:", "secret"], "in quotes"),
         (&["crawlrs", "x"], "`robotest crawlers`"),
         (&["--json", "crawlers"], "comes before its options"),
         (&["crawlers", "/", "https://jo:pw@example.com"], "https://***@example.com"),

@@ -68,6 +68,14 @@ fn a_gate_never_passes_on_a_guess() {
         assert_eq!(live(response, "").exits(3).says("/robots.txt").json()["equivalent"], json!(null));
     }
     diff(RULES, RULES, &["-a", "Goglebot"]).refuses("Did you mean Googlebot");
+    diff(RULES, RULES, &["-a", "search"]).refuses("Did you mean @search");
+    diff(RULES, RULES, &["-a", "Bingbot Googlebot"]).refuses("unknown-crawler");
+    assert!(
+        !diff("", "Sitemap: https://jo:hunter2@a.example/s", &[])
+            .prints("***@a.example")
+            .out
+            .contains("hunter2")
+    );
     robotest(&["diff", "-", "-"]).refuses("only once");
     robotest(&["diff", "missing.txt", "-"]).refuses("there is no file missing.txt");
 }

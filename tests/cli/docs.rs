@@ -42,7 +42,9 @@ fn the_first_command_passes_and_the_picture_is_its_output() {
     let readme = fs::read_to_string("README.md").unwrap();
     let line = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     let done = robotest(&line.split(' ').chain(["--color", "always"]).collect::<Vec<_>>()).exits(0);
-    holds("docs/check.svg", &anstyle_svg::Term::new().min_width_px(640).render_svg(done.out.trim_end()));
+    // The converter reads only the last setting of a sequence, so each gets one of its own.
+    let ansi = done.out.trim_end().replace(";48;5;", "m\x1b[48;5;").replace(";1m", "m\x1b[1m");
+    holds("docs/check.svg", &anstyle_svg::Term::new().min_width_px(640).render_svg(&ansi));
     assert!(readme.contains(&fs::read_to_string("fixtures/shop.expect").unwrap()));
 }
 

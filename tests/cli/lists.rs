@@ -65,6 +65,10 @@ fn the_layout_is_told_from_the_first_lines() {
         ("a.csv", "Site,@/,\n,,\nClicks,URL,CTR\n1,@/a,2\nClicks,URL,CTR\n1,@/b\n", &["/a", "/b"]),
         ("a.csv", "Address,Site\n1 High Street,@/a\n", &["/a"]),
         ("a.csv", "Page,Note\n@/a,\"see\n@/b\"\n@/c,Node.js\n", &["/a", "/c"]),
+        ("a.csv", "Seite;Klicks, gesamt\n@/a;1,5\n", &["/a"]),
+        ("a.csv", "a.example/a,1\n@/b,2\n", &["/a", "/b"]),
+        ("a.csv", "a.example,1\n@/b,2\n", &["", "/b"]),
+        ("a.csv", "a.example\n@/b\n", &["", "/b"]),
         ("a.csv", "Rank,Host\n1.5,a.example/a\n", &["/a"]),
     ] {
         let done = batch(&[&Folder::new().file(name, expand(text))], "");
@@ -79,15 +83,21 @@ fn nothing_is_dropped_in_silence() {
         ["N/A", "", "/a"]
     );
     batch(&[], expand("URL,Title\n@/a,\"open\n@/b,x\n@/c,y\n")).exits(2).says("quote is not closed");
+    batch(&[], expand("URL,Title\r@/a,\"open\r@/b,x")).exits(2).says("quote is not closed");
     batch(&[], expand("URL,N\n@/a?b,c,1\n")).says("more cells than the header");
     batch(&[], expand("@/a,1\n@/b,2\n")).says("--column 1");
     batch(&[], b"https://a.example/caf\xE9\n").exits(2).says("UTF-8");
+    assert_eq!(batch(&[], "/a 200\n".repeat(5000)).says("line 1: a space").err.matches("a space").count(), 1);
+    batch(&[], "<rss><channel><item><title>a</title></item></channel></rss>").exits(2).says("entry 1");
     let gzipped = gzip(expand(&"@/a\n".repeat(50_000)));
     batch(&[], &gzipped[..gzipped.len() - 40]).exits(3).says("cut short");
 }
 
 #[test]
 fn what_is_no_list_is_refused() {
+    batch(&[], expand("Page,Image\na.example/a,@/a.png\n")).refuses("several columns");
+    batch(&[], expand("@/a,@/b\n")).refuses("several columns");
+    batch(&[], expand("[\"@/a\",\"@/b\"]")).refuses("JSON");
     batch(&[], "\n \n").refuses("no URL");
     batch(&[], "URL,Title\n").refuses("no URL");
     batch(&[], "<urlset/>").refuses("no URL");

@@ -52,6 +52,7 @@ fn an_unreadable_sitemap_is_never_a_pass() {
         ("/page.xml", "<!doctype html><html></html>".to_owned()),
         ("/empty.xml", String::new()),
         ("/good.xml", urlset(&["@/a"])),
+        ("/busy.xml", "Service unavailable".to_owned()),
         ("/1", index(&["@/2"])),
         ("/2", index(&["@/3"])),
         ("/3", index(&["@/4"])),
@@ -65,6 +66,7 @@ fn an_unreadable_sitemap_is_never_a_pass() {
         .says("nonsense");
     assert_eq!(done.rows(), ["allowed -"]);
     batch(&[&server.at("/missing.xml")], "").exits(3);
+    batch(&[&server.at("/busy.xml")], "").exits(3);
     batch(&[&server.at("/2")], "").exits(0);
     batch(&[&server.at("/1")], "").exits(3).says("limit of 3");
     batch(&["--sitemaps", &server.url], "").refuses("declares no sitemap");
@@ -87,6 +89,10 @@ fn xml_is_read_as_xml() {
         batch(&[], sitemap).exits(2).out,
         "allowed\t-\tGooglebot\t/a?b=1&c=2&d<&e;\ninvalid\t-\tGooglebot\t\n"
     );
+    batch(&[], format!("\n{}<br>", urlset(&["/a"; 4000]))).exits(0);
+    batch(&[], "<urlset><url><loc>/a</loc></url><sitemap><loc>/b</loc></sitemap></urlset>")
+        .exits(3)
+        .says("<url> belongs");
     let atom = "<feed><entry><link rel='edit' href='/no'/><link href='/a?b&amp;c'></link></entry></feed>";
     assert_eq!(batch(&[], atom).exits(0).out, "allowed\t-\tGooglebot\t/a?b&c\n");
 }
@@ -97,7 +103,7 @@ fn a_page_and_its_resources_are_checked_against_their_own_origins() {
     let html = format!(
         "<base href=/assets/><link rel='Preload Stylesheet' href=a.css><link rel=canonical href=/no>\
          <script src={}></script><script>'<img src=/no>'</script>\
-         <img src='data:,' srcset='/vault/a,b.png 1x, a.css 2x'><meta name=ROBOTS content='NOINDEX,follow'>",
+         <img src='data:,' data-srcset='/vault/a,b.png 1x, a.css 2x'><meta name=ROBOTS content='NOINDEX,follow'>",
         cdn.at("/app.js")
     );
     let server = site(vec![("/robots.txt", RULES.to_owned()), ("/vault/", html.clone()), ("/open", html)]);

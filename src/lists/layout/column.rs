@@ -9,16 +9,17 @@ use crate::target::{self, Target};
 /// What crawl tools and Search Console call it, the likeliest first.
 const WELL_KNOWN: [&str; 5] = ["Address", "URL", "Target URL", "Top pages", "Destination"];
 /// What people write above a list of one column.
-const HEADINGS: [&str; 7] = ["URLs", "Page", "Pages", "Link", "Links", "Path", "loc"];
+const HEADINGS: [&str; 10] =
+    ["URLs", "Page", "Pages", "Page URL", "Landing page", "Site", "Link", "Links", "Path", "loc"];
 
 /// How much a cell looks like a URL.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     #[default]
     None,
-    /// Such as `example.com/a`, though `Node.js` and `St.Louis` look the same.
+    /// Such as `example.com`, though `St.Louis` looks the same.
     Host,
-    /// It starts with a scheme or a slash.
+    /// It has a scheme or a path.
     Url,
 }
 
@@ -28,7 +29,7 @@ impl Likeness {
         if target::after_scheme(&text).is_some() || text.starts_with('/') {
             Self::Url
         } else if text.contains('.') && !text.contains(' ') && Target::parse(&text).is_ok() {
-            Self::Host
+            if text.contains('/') || text.starts_with("www.") { Self::Url } else { Self::Host }
         } else {
             Self::None
         }
@@ -39,12 +40,12 @@ fn is_called(cell: &[u8], name: &str) -> bool {
     String::from_utf8_lossy(trim(cell)).to_lowercase() == name.trim().to_lowercase()
 }
 
-/// The cell of `record` whose name marks the record as a header.
-pub fn named(record: &ByteRecord, wanted: Option<&str>) -> Option<usize> {
+/// Whether a cell has a name that marks the record as a header.
+pub fn is_header(record: &ByteRecord, wanted: Option<&str>) -> bool {
     let headings = if record.len() == 1 { &HEADINGS[..] } else { &[] };
     let wanted = wanted.filter(|wanted| wanted.parse::<usize>().is_err());
     let names: Vec<&str> = wanted.into_iter().chain(WELL_KNOWN).chain(headings.iter().copied()).collect();
-    record.iter().position(|cell| names.iter().any(|name| is_called(cell, name)))
+    record.iter().any(|cell| names.iter().any(|name| is_called(cell, name)))
 }
 
 /// The column that the user wants, else one with a well-known name, else the only one with URLs.

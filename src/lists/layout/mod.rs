@@ -1,6 +1,7 @@
 //! Tells from the start of a list what kind it is.
 
 mod column;
+mod header;
 mod sample;
 
 use std::io::{self, Cursor, Read};
@@ -59,27 +60,41 @@ impl Layout {
             filled += read.as_ref().unwrap_or(&0);
             let must_decide = at_end || read.is_err() || filled == head.len();
             let whole_lines = memchr::memrchr2(b'\n', b'\r', &head[..filled]).map_or(0, |at| at + 1);
-            let seen = &head[..if at_end || must_decide && whole_lines == 0 { filled } else { whole_lines }];
-            if must_decide || seen.len() > judged {
-                judged = seen.len();
-                if let Some(layout) = Self::of(seen, hints, must_decide)? {
-                    head.truncate(filled);
-                    return Ok((layout, Head(Cursor::new(head), read.err())));
-                }
+            // A line that is still coming could mislead, unless it is all that there is.
+            let has_no_line = head[..whole_lines].trim_ascii().is_empty();
+            let seen = &head[..if at_end || must_decide && has_no_line { filled } else { whole_lines }];
+            let layout = if head[..filled].trim_ascii_start().starts_with(b"<") {
+                Some(Self::Xml)
+            } else if must_decide || seen.len() > judged {
+                Self::of_text(seen, hints, must_decide)?
+            } else {
+                None
+            };
+            if let Some(layout) = layout {
+                head.truncate(filled);
+                return Ok((layout, Head(Cursor::new(head), read.err())));
             }
+            judged = seen.len();
         }
     }
 
     /// None if more text could change the answer, and it can wait.
-    fn of(text: &[u8], hints: &Hints, must_decide: bool) -> Result<Option<Self>, ListError> {
-        if text.trim_ascii_start().starts_with(b"<") {
-            return Ok(Some(Self::Xml));
-        }
+    fn of_text(text: &[u8], hints: &Hints, must_decide: bool) -> Result<Option<Self>, ListError> {
         if text.contains(&0) {
             let cause = "it is not text; save a spreadsheet as \"CSV UTF-8\", and a list as UTF-8".to_owned();
             return Err(if hints.is_fetched { ListError::Broken(cause) } else { ListError::Unusable(cause) });
         }
+        if matches!(text.trim_ascii_start(), [b'[' | b'{', b'"' | b'{' | b'\r' | b'\n' | b' ', ..])
+            && !hints.is_fetched
+        {
+            return Err(ListError::Unusable(
+                "it is JSON; give one URL a line, as `jq -r` prints them".to_owned(),
+            ));
+        }
         let sample = Sample::best(text, hints.column);
+        if must_decide && hints.is_fetched && !sample.has_urls() {
+            return Err(ListError::Broken("it is text with no URL in it, so it is no sitemap".to_owned()));
+        }
         let is_table = !hints.is_fetched && sample.is_table(hints.says_table());
         let is_clear = sample.has_named_header() || !is_table && !hints.says_table();
         if !(must_decide || is_clear && sample.has_urls()) {

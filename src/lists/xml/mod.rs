@@ -14,6 +14,7 @@ use super::feed::{Feed, List};
 use super::plain::trim;
 use super::tap::{BUFFER, Tap};
 use crate::limits;
+use crate::target::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -31,9 +32,6 @@ const FORMATS: [(&str, Kind, &[&str]); 5] = [
     ("RDF", Kind::Rss, &["item", "link"]),
     ("feed", Kind::Atom, &["entry", "link"]),
 ];
-
-/// Deeper nesting is no sitemap, and the parser keeps every open name.
-const DEEPEST: usize = 256;
 
 /// Follows the open elements, to know when it is inside one that holds a URL.
 struct Walker<'a> {
@@ -92,7 +90,7 @@ pub fn read(tap: Tap<impl Read>, name: &str, children: &mut Vec<String>) -> Resu
             Event::CData(text) if walker.is_in_url() => walker.text.push_str(&text),
             Event::GeneralRef(entity) if walker.is_in_url() => push_entity(&mut walker.text, &entity),
             // A document that is cut between two tags ends like any other.
-            Event::Eof if walker.depth > 0 || walker.trail.is_empty() => return Err(cut_short()),
+            Event::Eof if walker.on_trail > 0 || walker.trail.is_empty() => return Err(cut_short()),
             Event::Eof => return Ok(()),
             _ => {}
         }
@@ -111,20 +109,32 @@ impl Walker<'_> {
     fn open(&mut self, element: &BytesStart, feed: &mut Feed) -> Result<(), ListError> {
         if self.depth == 0 {
             self.open_root(element)?;
-        } else if self.depth == DEEPEST {
-            return Err(ListError::Broken(format!("its elements nest deeper than the limit of {DEEPEST}")));
+        } else if self.depth == limits::XML_DEPTH {
+            return Err(ListError::Broken(format!(
+                "its elements nest deeper than the limit of {}",
+                limits::XML_DEPTH
+            )));
         }
-        if self.on_trail == self.depth
-            && self.trail.get(self.depth).is_some_and(|name| name == element.name().0)
-        {
-            self.on_trail += 1;
-            if self.kind == Kind::Atom
-                && self.is_in_url()
-                && attribute(element, "rel").is_none_or(|rel| rel == "alternate")
-            {
-                self.text = attribute(element, "href").unwrap_or_default();
-                self.emit(feed)?;
+        let name = element.name().0;
+        let next_step = self.trail.get(self.depth).filter(|_| self.on_trail == self.depth);
+        match next_step {
+            Some(step) if step == name => {
+                self.on_trail += 1;
+                let is_atom_link = self.kind == Kind::Atom && self.is_in_url();
+                if is_atom_link && attribute(element, "rel").is_none_or(|rel| rel == "alternate") {
+                    self.text = attribute(element, "href").unwrap_or_default();
+                    self.emit(feed)?;
+                }
             }
+            // An entry of the wrong kind would vanish without a word. Extensions have other names.
+            Some(step)
+                if self.depth == 1
+                    && matches!(self.kind, Kind::Sitemap | Kind::Index)
+                    && is_entry(element) =>
+            {
+                return Err(ListError::Broken(format!("it has <{}> where <{step}> belongs", quote(name))));
+            }
+            _ => {}
         }
         self.depth += 1;
         Ok(())
@@ -141,7 +151,7 @@ impl Walker<'_> {
             // Some servers append a script or a comment to every response.
             None if !self.trail.is_empty() => {}
             None => {
-                let name = crate::target::quote(name);
+                let name = quote(name);
                 return Err(ListError::Broken(format!(
                     "it starts with <{name}>, so it is no sitemap or feed; for a web page, use --page"
                 )));
@@ -153,9 +163,10 @@ impl Walker<'_> {
     fn close(&mut self, feed: &mut Feed) -> Result<(), ListError> {
         if self.on_trail == self.depth && self.depth > 0 {
             let ends_entry = self.depth + 1 == self.trail.len();
-            let needs_url = matches!(self.kind, Kind::Sitemap | Kind::Index);
-            // An entry of a sitemap without its URL gives an empty one, which is then reported.
-            if self.is_in_url() && self.kind != Kind::Atom || ends_entry && needs_url && !self.entry_has_url {
+            // An entry without its URL gives an empty one, which is then reported.
+            let (ends_url, lacks_url) =
+                (self.is_in_url() && self.kind != Kind::Atom, ends_entry && !self.entry_has_url);
+            if ends_url || lacks_url {
                 self.emit(feed)?;
             }
             self.text.clear();
@@ -182,6 +193,10 @@ impl Walker<'_> {
         }
         Ok(())
     }
+}
+
+fn is_entry(element: &BytesStart) -> bool {
+    ["url", "sitemap", "loc"].iter().any(|name| name.eq_ignore_ascii_case(element.local_name().into_inner()))
 }
 
 /// What only looks like an entity, such as the `&b;` of `?a=1&b;c`, stays as written.
