@@ -31,6 +31,10 @@ impl<'a, R: Read> Tap<'a, R> {
     pub fn start_record(&mut self) {
         self.record_deadline = self.total + limits::RECORD;
     }
+
+    pub fn end_record(&mut self) {
+        self.record_deadline = usize::MAX;
+    }
 }
 
 impl<R: Read> Read for Tap<'_, R> {

@@ -106,6 +106,7 @@ fn what_is_no_list_is_refused() {
     batch(&["fixtures/lists/plain.txt", "no-such.csv"], "").refuses("there is no file no-such.csv");
     batch(&[], "/".repeat(3 << 20)).refuses("1 MiB");
     batch(&[], expand("URL,Title\n@/a,\"") + &"x\n".repeat(1 << 20)).refuses("1 MiB");
+    batch(&[], "<urlset><url><loc>".to_owned() + &"/".repeat(3 << 20)).refuses("1 MiB");
     robotest(&["batch", "-a", "x", "-f", "-"]).refuses("only once");
 }
 

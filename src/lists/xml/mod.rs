@@ -76,6 +76,11 @@ pub fn read(tap: Tap<impl Read>, name: &str, children: &mut Vec<String>) -> Resu
             }
         }
         buffer.clear();
+        match (walker.is_in_url(), parser.get_mut().get_mut()) {
+            (true, tap) if walker.text.is_empty() => tap.start_record(),
+            (true, _) => {}
+            (false, tap) => tap.end_record(),
+        }
         // Outside a URL, the blanks between elements need not become events.
         parser.config_mut().trim_text_start = !walker.is_in_url();
         let event =
