@@ -7,14 +7,15 @@
 //! the memory.
 
 mod inputs;
+mod outlet;
 mod sites;
 mod summary;
 mod worker;
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -24,11 +25,12 @@ pub use inputs::Work;
 pub use sites::Sites;
 pub use summary::{Blocker, Counts, Summary};
 
+use self::outlet::{Gauge, Outlet};
 use self::summary::Blockers;
 use self::worker::{Job, Worker};
 use crate::check::{Decision, Note};
 use crate::exit::Exit;
-use crate::lists::{CHUNK_ROWS, Chunk, Feed, Item, List, Problem};
+use crate::lists::{CHUNK_ROWS, Feed, Item, List, Problem};
 use crate::pool::Queue;
 use crate::robots::Verdict;
 use crate::target::Page;
@@ -82,13 +84,6 @@ pub struct Piece<'a> {
     pub header: Option<Vec<u8>>,
     pub rows: &'a [u8],
     pub notices: Vec<Notice>,
-}
-
-/// How many URLs have got how far.
-#[derive(Default)]
-struct Gauge {
-    read: AtomicUsize,
-    judged: AtomicUsize,
 }
 
 /// A run in progress.
@@ -239,37 +234,5 @@ impl Run {
             blockers: blockers.top(&sites.all()),
             blocking_rules: blockers.rule_count(),
         }
-    }
-}
-
-/// The reader's end of the pipeline. Sends fail only once the caller has stopped listening.
-struct Outlet {
-    to_workers: Sender<(Job, SyncSender<Job>)>,
-    to_caller: Sender<Receiver<Job>>,
-    returned: Receiver<Job>,
-    /// The weight of chunks that may be in flight, and the weight that is.
-    room: usize,
-    in_flight: usize,
-    gauge: Arc<Gauge>,
-}
-
-impl Outlet {
-    /// Waits until there is room for `chunk`, sends it, and returns one to fill next.
-    fn send(&mut self, chunk: Chunk) -> Chunk {
-        let mut spent = Job::default();
-        while self.in_flight > self.room
-            && let Ok(job) = self.returned.recv()
-        {
-            self.in_flight -= job.weight;
-            spent = job;
-        }
-        spent.output.clear();
-        let weight = chunk.weight();
-        self.in_flight += weight;
-        self.gauge.read.fetch_add(chunk.row_count(), Ordering::Relaxed);
-        let (done, result) = sync_channel(1);
-        let _ = self.to_caller.send(result);
-        let _ = self.to_workers.send((Job { chunk, weight, output: spent.output, ..Job::default() }, done));
-        spent.chunk
     }
 }

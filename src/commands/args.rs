@@ -4,20 +4,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
-use crate::check::Note;
+use super::vet::unusable;
 use crate::crawlers::Crawler;
 use crate::fetch::{Fetcher, Settings};
 use crate::input::Input;
 use crate::limits;
-use crate::lists::ListSource;
-use crate::robots::{Dialect, Robots};
+use crate::robots::Dialect;
 use crate::source::{self, Retrieval, Source};
 use crate::store::Store;
-use crate::target::{Origin, Target, UrlError};
+use crate::target::{Target, UrlError};
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
 
@@ -232,45 +231,4 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration
         .filter(|duration| !duration.is_zero() && *duration <= LONGEST_TIMEOUT)
         .ok_or("give a number of seconds above 0 and up to 86400")
-}
-
-/// A URL or a bare path from the command line.
-pub fn target(text: &str) -> Result<Target> {
-    Target::parse(text).with_context(|| unusable(text))
-}
-
-/// A URL or a host from the command line.
-pub fn site(text: &str) -> Result<(Target, Origin)> {
-    Target::parse_absolute(text).with_context(|| unusable(text))
-}
-
-/// A LIST argument: the URL of a sitemap, or an input that is there to be read.
-pub fn list(path: &Path) -> Result<ListSource> {
-    if let Some(url) = path.to_str().filter(|text| text.contains("://")) {
-        return Ok(ListSource::Sitemap(site(url)?.0.into()));
-    }
-    let input = Input::new(path);
-    input.check()?;
-    Ok(ListSource::Local(input))
-}
-
-/// Refuses a command line that gives `-` more than once.
-pub fn stdin_once(uses: impl IntoIterator<Item = bool>) -> Result<()> {
-    ensure!(
-        uses.into_iter().filter(|&used| used).count() <= 1,
-        "standard input can be read only once; put the other input in a file"
-    );
-    Ok(())
-}
-
-/// A gate never passes on a guess, and a mistyped crawler would get the `*` group.
-pub fn refuse_mistyped<'a>(crawlers: impl IntoIterator<Item = &'a Crawler>, files: &[&Robots]) -> Result<()> {
-    match crawlers.into_iter().find_map(|crawler| Note::unknown_crawler(crawler, files)) {
-        Some(note) => bail!("{}: {}", note.code.as_str(), note.message),
-        None => Ok(()),
-    }
-}
-
-fn unusable(text: &str) -> String {
-    format!("'{}' is no usable URL", crate::target::quote(text))
 }

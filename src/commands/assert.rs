@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::args::{self, DialectArg, FetchArgs, SourceArg};
+use super::args::{DialectArg, FetchArgs, SourceArg};
+use super::vet;
 use crate::check::Note;
 use crate::exit::Exit;
 use crate::expect::{self, Expectation};
@@ -62,7 +63,7 @@ pub struct AssertArgs {
 impl AssertArgs {
     pub fn run(self, console: &mut Console) -> Result<Exit> {
         let input = Input::new(&self.expectations);
-        args::stdin_once([input == Input::Stdin, self.source.is_stdin()])?;
+        vet::stdin_once([input == Input::Stdin, self.source.is_stdin()])?;
         let expectations = self.read(&input)?;
         let retrieval = self.source.retrieve(&self.fetch, &[])?;
         let robots = retrieval.for_gate().inspect_err(|cause| console.messages.error(cause)).ok();
@@ -71,7 +72,7 @@ impl AssertArgs {
             let mut seen = std::collections::HashSet::new();
             for Expectation { line, crawlers, .. } in &expectations {
                 let unseen = crawlers.iter().filter(|crawler| seen.insert(crawler.name()));
-                args::refuse_mistyped(unseen, &[robots]).with_context(|| format!("{input}, line {line}"))?;
+                vet::refuse_mistyped(unseen, &[robots]).with_context(|| format!("{input}, line {line}"))?;
             }
         }
         let outcomes = expect::evaluate(&expectations, robots, &mut Budget::standard());

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::args::{self, AgentArgs, DraftArg, FetchArgs, JobsArg};
+use super::args::{AgentArgs, DraftArg, FetchArgs, JobsArg};
 use super::rows::{self, Volume};
+use super::vet;
 use crate::batch::{RowFormat, Run, Settings, Sites, Work};
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
@@ -108,7 +109,7 @@ impl BatchArgs {
     pub fn run(self, console: &mut Console) -> Result<Exit> {
         let crawlers = self.agents.required()?;
         let work = self.work()?;
-        let base = self.base.as_deref().map(args::site).transpose()?.map(|(base, _)| base);
+        let base = self.base.as_deref().map(vet::site).transpose()?.map(|(base, _)| base);
         let fetcher =
             Arc::new(self.fetch.fetcher(&crawlers, work.iter().filter_map(Work::typed).chain(&base))?);
         let format = if self.json { Format::Json } else { self.format }.rows(console.theme, &crawlers);
@@ -142,14 +143,14 @@ impl BatchArgs {
     fn work(&self) -> Result<Vec<Work>> {
         let mut work = Vec::new();
         for site in &self.sitemaps {
-            let (typed, origin) = args::site(site)?;
+            let (typed, origin) = vet::site(site)?;
             work.push(Work::Declared(typed, origin));
         }
         for list in &self.lists {
-            work.push(Work::List(args::list(list)?));
+            work.push(Work::List(vet::list(list)?));
         }
         for page in &self.page {
-            work.push(Work::Page(args::site(page)?.0));
+            work.push(Work::Page(vet::site(page)?.0));
         }
         if work.is_empty() {
             ensure!(
@@ -159,7 +160,7 @@ impl BatchArgs {
             work.push(Work::List(ListSource::Local(Input::Stdin)));
         }
         let on_stdin = work.iter().map(|work| matches!(work, Work::List(source) if source.is_stdin()));
-        args::stdin_once(on_stdin.chain([self.draft.input() == Some(Input::Stdin)]))?;
+        vet::stdin_once(on_stdin.chain([self.draft.input() == Some(Input::Stdin)]))?;
         Ok(work)
     }
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
 
-use super::args::{self, AgentArgs, DraftArg, FetchArgs, JobsArg};
+use super::args::{AgentArgs, DraftArg, FetchArgs, JobsArg};
 use super::batch::Format;
 use super::rows::{self, Volume};
+use super::vet;
 use crate::batch::{Run, Settings, Sites};
 use crate::check::Check;
 use crate::crawlers::Crawler;
@@ -55,7 +56,7 @@ impl CheckArgs {
         let crawlers = self.agents.required()?;
         match &self.urls[..] {
             [url] if self.agents.is_single(&crawlers) => {
-                self.single(&args::target(url)?, &crawlers[0], console)
+                self.single(&vet::target(url)?, &crawlers[0], console)
             }
             _ => self.several(crawlers, console),
         }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
 
-use super::args::{self, AgentArgs, DraftArg, FetchArgs};
+use super::args::{AgentArgs, DraftArg, FetchArgs};
+use super::vet;
 use crate::check::{Note, Survey};
 use crate::crawlers::Crawler;
 use crate::exit::Exit;
@@ -65,7 +66,7 @@ impl CrawlersArgs {
     }
 
     fn survey(&self, url: &str, crawlers: &[Crawler], console: &mut Console) -> Result<Exit> {
-        let target = args::target(url)?;
+        let target = vet::target(url)?;
         let retrieval = self.draft.read_or_fetch(&target, &self.fetch.fetcher(crawlers, [&target])?)?;
         let survey = Survey::new(&target, crawlers, &retrieval);
         if self.json {

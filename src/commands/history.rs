@@ -4,9 +4,10 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use jiff::{SignedDuration, Timestamp};
 
-use super::args::{self, AgentArgs, StoreArg};
+use super::args::{AgentArgs, StoreArg};
 use super::diff::{View, compare};
 use super::show::print_raw;
+use super::vet;
 use crate::exit::Exit;
 use crate::lint::Findings;
 use crate::render::console::Console;
@@ -63,7 +64,7 @@ pub struct HistoryArgs {
 
 impl HistoryArgs {
     pub fn run(self, console: &mut Console) -> Result<Exit> {
-        let (_, origin) = args::site(&self.origin)?;
+        let (_, origin) = vet::site(&self.origin)?;
         let store = self.store.open()?;
         let Some(latest) = store.version(&origin, Which::Latest)? else {
             let alike = store.origins()?.into_iter().find(|other| other.domain() == origin.domain());

@@ -14,6 +14,7 @@ mod self_test;
 mod shell;
 mod show;
 mod usage;
+mod vet;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint, value_parser};
 use jiff::Timestamp;
 
-use super::args::{self, DialectArg, FetchArgs, StoreArg};
+use super::args::{DialectArg, FetchArgs, StoreArg};
+use super::vet;
 use crate::exit::Exit;
 use crate::fetch::Fetcher;
 use crate::input::Input;
@@ -75,7 +76,7 @@ impl ReportArgs {
             jobs: self.jobs.into(),
             dialect: self.dialect.forced(),
         };
-        let typed = self.sites.iter().map(|site| Ok(args::site(site)?.0)).collect::<Result<Vec<_>>>()?;
+        let typed = self.sites.iter().map(|site| Ok(vet::site(site)?.0)).collect::<Result<Vec<_>>>()?;
         let fetcher = Arc::new(self.fetch.fetcher(&[], &typed)?);
         let mut sites = self
             .sites
