@@ -34,7 +34,7 @@ pub struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub fn new(target: &'a Target, crawler: &'a Crawler, retrieval: &'a Retrieval) -> Self {
-        Self { target, crawler, retrieval, policy: Policy::new(retrieval, crawler) }
+        Self { target, crawler, retrieval, policy: Policy::for_path(retrieval, crawler, target.path()) }
     }
 
     pub fn decision(&self) -> Decision<'_> {

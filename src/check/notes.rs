@@ -158,7 +158,7 @@ impl Check<'_> {
     }
 
     fn verdict_under(&self, selection: Selection) -> (Verdict, Option<u32>) {
-        let rules = selection.rule_set();
+        let rules = selection.rule_set_for(self.target.path());
         let rule = rules.decide(self.target.path());
         (Verdict::of(rule), rule.map(|rule| rule.line))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::crawlers::Crawler;
-use crate::robots::{ROBOTS_PATH, Rule, RuleSet, Ruling, Verdict};
+use crate::robots::{ROBOTS_PATH, Rule, RuleSet, Ruling, Selection, Verdict};
 use crate::source::{Reason, Retrieval};
 
 /// Dozens of crawlers can each have a group of their own and share a huge one too. An index for
@@ -31,10 +31,19 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn new(retrieval: &Retrieval, crawler: &Crawler) -> Self {
+    fn new(retrieval: &Retrieval, crawler: &Crawler) -> Self {
+        Self::with(retrieval, crawler, |selection| selection.rule_set())
+    }
+
+    /// A policy that can decide only this one path.
+    pub(super) fn for_path(retrieval: &Retrieval, crawler: &Crawler, path: &str) -> Self {
+        Self::with(retrieval, crawler, |selection| selection.rule_set_for(path))
+    }
+
+    fn with(retrieval: &Retrieval, crawler: &Crawler, rules: impl FnOnce(Selection) -> RuleSet) -> Self {
         match retrieval.rules().map(|robots| crawler.select(robots)) {
             Ok(Some(selection)) => {
-                Self { rules: Arc::new(selection.rule_set()), own: None, otherwise: Reason::NoMatchingRule }
+                Self { rules: Arc::new(rules(selection)), own: None, otherwise: Reason::NoMatchingRule }
             }
             Ok(None) => Self::without_rules(Reason::NoGroup, crawler),
             Err(reason) => Self::without_rules(reason, crawler),

@@ -78,11 +78,7 @@ impl CheckArgs {
                 self.context,
             )?,
         }
-        let exit = check.decision().verdict.into();
-        // The process is about to end, and freeing a large file's rules would add a fifth to its time.
-        std::mem::forget(check);
-        std::mem::forget(retrieval);
-        Ok(exit)
+        Ok(check.decision().verdict.into())
     }
 
     fn several(self, crawlers: Vec<Crawler>, console: &mut Console) -> Result<Exit> {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 
 use super::dialect::{Dialect, Key, Token};
+use super::haystack::Haystack;
 use super::line::lines;
 use super::rule::{Directive, Entry, Rule};
 use super::rule_set::RuleSet;
@@ -180,6 +181,15 @@ impl<'a> Selection<'a> {
     /// The number of Allow and Disallow lines.
     pub fn rule_count(&self) -> usize {
         self.groups().map(|group| group.rules.len()).sum()
+    }
+
+    /// Only the rules that match a URL's path. For one question, that spares keeping and sorting the rest.
+    pub fn rule_set_for(&self, path: &str) -> RuleSet {
+        let dialect = self.groups.dialect;
+        let spelt = dialect.spell_path(path.as_bytes());
+        let haystack = Haystack::new(&spelt);
+        let entries = self.groups().flat_map(|group| &group.rules).flat_map(|rule| rule.entries(dialect));
+        RuleSet::new(dialect, entries.filter(|entry| entry.pattern.matches_in(&haystack)).map(Arc::new))
     }
 
     pub fn rule_set(&self) -> RuleSet {

@@ -22,10 +22,13 @@ pub const BLOCKS_EVERYTHING: Lint = Lint {
 fn blocks_everything(subject: &Subject) -> Vec<Hit> {
     let mut by_line = BTreeMap::<u32, Vec<Crawler>>::new();
     for crawler in MAJOR_CRAWLERS.map(|name| subject.crawler(name)) {
-        if let Some(ruling) =
-            crawler.rule_set(subject.robots).ruling(b"/").filter(|ruling| ruling.verdict == Verdict::Blocked)
+        let rules = crawler.select(subject.robots).map(|selection| selection.rule_set_for("/"));
+        if let Some(rule) = rules
+            .as_ref()
+            .and_then(|rules| rules.decide("/"))
+            .filter(|rule| rule.directive == Directive::Disallow)
         {
-            by_line.entry(ruling.line).or_default().push(crawler);
+            by_line.entry(rule.line).or_default().push(crawler);
         }
     }
     let hit = |(line, crawlers): (u32, Vec<Crawler>)| {
