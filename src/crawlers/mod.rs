@@ -6,7 +6,7 @@ mod near_miss;
 
 pub use catalogue::{Evidence, Known, Obeys, Purpose};
 
-use crate::robots::{Dialect, Robots, RuleSet, Selection, Token};
+use crate::robots::{Dialect, Robots, Selection, Token};
 
 /// Why some text names no crawler.
 #[derive(Debug, thiserror::Error)]
@@ -125,11 +125,6 @@ impl Crawler {
     /// The groups of `robots` that it follows.
     pub fn select<'a>(&self, robots: &'a Robots) -> Option<Selection<'a>> {
         robots.groups(self.dialect).select(&self.tokens)
-    }
-
-    /// The rules of `robots` that it follows.
-    pub fn rule_set(&self, robots: &Robots) -> RuleSet {
-        RuleSet::of(self.select(robots), self.dialect)
     }
 }
 

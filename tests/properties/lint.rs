@@ -7,6 +7,7 @@ use robotest::robots::{Dialect, Robots};
 use robotest::source::Retrieval;
 
 use crate::generate::{all_paths, rule};
+use crate::rules_of;
 use crate::witness::ALPHABETS;
 
 const OTHER_LINES: [&str; 6] =
@@ -44,7 +45,7 @@ fn deleting_redundant_rules_changes_nothing_and_overridden_rules_never_decide() 
                 .flat_map(|name| Dialect::ALL.map(|d| Crawler::named(name, Some(d))))
             {
                 let (before, after) =
-                    (crawler.rule_set(retrieval.rules().unwrap()), crawler.rule_set(&cleaned));
+                    (rules_of(&crawler, retrieval.rules().unwrap()), rules_of(&crawler, &cleaned));
                 for path in &paths {
                     assert_eq!(
                         before.verdict(path),

@@ -4,3 +4,11 @@ mod generate;
 mod lint;
 mod matcher;
 mod witness;
+
+use robotest::crawlers::Crawler;
+use robotest::robots::{Robots, RuleSet};
+
+/// All the rules of `robots` that `crawler` follows.
+fn rules_of(crawler: &Crawler, robots: &Robots) -> RuleSet {
+    RuleSet::of(crawler.select(robots), crawler.dialect())
+}

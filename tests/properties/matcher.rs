@@ -5,6 +5,7 @@ use robotest::crawlers::Crawler;
 use robotest::robots::{Dialect, Robots};
 
 use crate::generate::{file, rule, text};
+use crate::rules_of;
 
 /// RFC 9309 §2.2.3, by backtracking.
 fn naive_match(pattern: &[u8], path: &[u8]) -> bool {
@@ -31,7 +32,7 @@ fn the_matcher_agrees_with_a_naive_one() {
     for _ in 0..1500 {
         let rules: Vec<_> = (0..rng.usize(..12)).map(|_| rule(&mut rng, &["a", "b", "/", "*"], 6)).collect();
         let robots = Robots::new(file(&rules));
-        let sets = Dialect::ALL.map(|dialect| Crawler::named("*", Some(dialect)).rule_set(&robots));
+        let sets = Dialect::ALL.map(|dialect| rules_of(&Crawler::named("*", Some(dialect)), &robots));
         for _ in 0..20 {
             let path = format!("/{}", text(&mut rng, &["a", "b", "/"], 9));
             for set in &sets {
@@ -55,7 +56,7 @@ fn the_index_agrees_with_the_scan() {
         let rules: Vec<_> = (0..rng.usize(size / 2..size)).map(|_| rule(&mut rng, &PIECES, pieces)).collect();
         let robots = Robots::new(file(&rules));
         for dialect in Dialect::ALL {
-            let set = Crawler::named("*", Some(dialect)).rule_set(&robots);
+            let set = rules_of(&Crawler::named("*", Some(dialect)), &robots);
             for _ in 0..50 {
                 let path = format!("/{}", text(&mut rng, &PIECES, 2 * pieces));
                 let path = dialect.spell_path(path.as_bytes());

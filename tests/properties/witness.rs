@@ -9,6 +9,7 @@ use robotest::target::Target;
 use robotest::witness::Budget;
 
 use crate::generate::{all_paths, file, rule, text};
+use crate::rules_of;
 
 /// Pieces of rules, symbols of paths, and how many of those a path may have. The later alphabets
 /// hold what the URL parser and the dialects treat specially.
@@ -38,7 +39,7 @@ fn every_example_is_real_and_no_proof_is_refuted() {
             let files = [&old, &new].map(|rules| Robots::new(file(rules)));
             for dialect in Dialect::ALL {
                 let [before, after] =
-                    [0, 1].map(|side| Crawler::named("*", Some(dialect)).rule_set(&files[side]));
+                    [0, 1].map(|side| rules_of(&Crawler::named("*", Some(dialect)), &files[side]));
                 let differs = |path: &str| before.verdict(path) != after.verdict(path);
                 let found = diff(&files[0], &files[1], dialect);
                 for change in found.audiences.iter().flat_map(|audience| &audience.changes) {
@@ -69,7 +70,7 @@ fn every_counter_example_is_real_and_no_claim_that_holds_is_refuted() {
         let line = format!("{} {claim} *", ["allowed", "blocked"][round % 2]);
         let expectations = expect::parse(line.as_bytes(), Some(Dialect::ALL[round / 2 % 2])).unwrap();
         let outcome = expect::evaluate(&expectations, Some(&robots), &mut Budget::standard()).remove(0);
-        let (rules, pattern) = (outcome.crawler.rule_set(&robots), Pattern::spelt(claim, true));
+        let (rules, pattern) = (rules_of(outcome.crawler, &robots), Pattern::spelt(claim, true));
         let refutes = |path: &String| {
             pattern.matches(path.as_bytes()) && rules.verdict(path) != outcome.expectation.verdict
         };
