@@ -1,10 +1,26 @@
 //! Locks and threads.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// Takes a lock. A panic ends the process, so there is no poisoned state to recover from.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives up a lock until `signal` is notified, or the deadline has passed.
+pub fn wait<'a, T>(
+    signal: &Condvar,
+    guard: MutexGuard<'a, T>,
+    deadline: Option<Instant>,
+) -> MutexGuard<'a, T> {
+    let most = deadline.map_or(Duration::MAX, |deadline| {
+        deadline.saturating_duration_since(Instant::now())
+    });
+    signal
+        .wait_timeout(guard, most)
+        .unwrap_or_else(PoisonError::into_inner)
+        .0
 }
 
 /// How many threads to give a job that the CPU bounds. With more, reading and writing are the limit.

@@ -1,22 +1,24 @@
 //! Verdicts for any number of URLs, streamed in input order.
 //!
-//! One thread reads rows into chunks. Workers judge and render whole chunks, and never wait for
-//! the network: at a row whose robots.txt is not in, they start the fetches for the rest of the
-//! chunk and pass it on. The caller's thread takes the chunks in order, and finishes any that are
-//! unfinished. So a slow origin holds up the output but no other fetch, and the look-ahead bounds
-//! the memory.
+//! One thread reads rows into chunks, and the caller's thread takes their output in order. Either
+//! judges and renders chunks when it would otherwise wait, and so does a helper on each further
+//! core: with no more threads than cores, a chunk's bytes mostly stay in one cache.
+//!
+//! Judging never waits for the network. At a row whose robots.txt is not in, it starts the fetches
+//! for the rest of the chunk, which the caller's thread finishes in its turn. So a slow origin holds
+//! up the output but no other fetch, and the look-ahead bounds the memory.
 
-mod dispatch;
 mod files;
 mod inputs;
 mod notice;
+mod queue;
 mod shared_rules;
 mod summary;
 mod worker;
 
 use std::collections::HashSet;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -26,7 +28,7 @@ pub use inputs::Inputs;
 pub use notice::Notice;
 pub use summary::{Blocker, Counts, Summary};
 
-use self::dispatch::{Dispatcher, Gauge};
+use self::queue::Queue;
 use self::summary::Blockers;
 use self::worker::{Job, Worker};
 use crate::analysis::check::Decision;
@@ -76,69 +78,69 @@ pub struct Piece<'a> {
 /// A run in progress.
 pub struct Run {
     options: Arc<BatchOptions>,
-    in_order: Receiver<Receiver<Job>>,
-    spent: Sender<Option<Job>>,
-    reader: JoinHandle<LeftOut>,
-    workers: Vec<JoinHandle<Blockers>>,
-    /// Finishes the chunks that had to wait.
-    finisher: Worker,
+    queue: Arc<Queue>,
+    reader: JoinHandle<(LeftOut, Blockers)>,
+    helpers: Vec<JoinHandle<Blockers>>,
+    worker: Worker,
     current: Option<Job>,
     counts: Counts,
     /// Notices that are given once in a run, however often they arise.
     given: HashSet<String>,
-    gauge: Arc<Gauge>,
+    /// The URLs of `counts`, for other threads.
+    judged: Arc<AtomicUsize>,
 }
 
 impl Run {
     /// Starts `read` on a thread of its own.
     pub fn start(options: BatchOptions, read: impl FnOnce(&mut RowSink) + Send + 'static) -> Self {
-        let options = Arc::new(options);
-        let (to_workers, queue) = channel::<(Job, SyncSender<Job>)>();
-        let queue = Arc::new(Mutex::new(queue));
-        let spawn_worker = |_| {
+        let crawlers = options.files.crawlers().len();
+        let (options, queue) = (Arc::new(options), Arc::new(Queue::new(crawlers)));
+        let spawn_helper = |_| {
             let (queue, mut worker) = (Arc::clone(&queue), Worker::new(&options));
             thread::spawn(move || {
-                for (mut job, done) in std::iter::from_fn(|| lock(&queue).recv().ok()) {
-                    worker.begin(&mut job);
-                    let _ = done.send(job);
-                }
+                queue.help(&mut worker);
                 worker.blockers
             })
         };
-        let workers = (0..parallelism()).map(spawn_worker).collect();
+        let reader = {
+            let (options, queue) = (Arc::clone(&options), Arc::clone(&queue));
+            thread::spawn(move || Self::read_all(&options, &queue, read))
+        };
+        Self {
+            reader,
+            helpers: (2..parallelism()).map(spawn_helper).collect(),
+            worker: Worker::new(&options),
+            options,
+            queue,
+            current: None,
+            counts: Counts::default(),
+            given: HashSet::new(),
+            judged: Arc::default(),
+        }
+    }
 
-        let ((to_caller, in_order), (spent, returned)) = (channel(), channel());
-        let (crawlers, gauge) = (options.files.crawlers().len(), Arc::<Gauge>::default());
-        let mut dispatcher = Dispatcher {
-            to_workers,
-            to_caller,
-            returned,
-            crawlers,
-            in_flight: 0,
-            gauge: Arc::clone(&gauge),
+    fn read_all(
+        options: &Arc<BatchOptions>,
+        queue: &Arc<Queue>,
+        read: impl FnOnce(&mut RowSink),
+    ) -> (LeftOut, Blockers) {
+        let worker = Arc::new(Mutex::new(Worker::new(options)));
+        let send = {
+            let (queue, worker) = (Arc::clone(queue), Arc::clone(&worker));
+            move |chunk| queue.send(chunk, &mut lock(&worker))
         };
         let keeps_cells = options.format.header(&List::default()).is_some();
-        let mut sink = RowSink::new(CHUNK_ROWS.div_ceil(crawlers), keeps_cells, move |chunk| {
-            dispatcher.send(chunk)
-        });
-        let reader = thread::spawn(move || {
-            read(&mut sink);
-            sink.flush();
-            sink.left_out
-        });
-        let (finisher, counts, given) = (Worker::new(&options), Counts::default(), HashSet::new());
-        Self {
-            options,
-            in_order,
-            spent,
-            reader,
-            workers,
-            finisher,
-            current: None,
-            counts,
-            given,
-            gauge,
-        }
+        let mut sink = RowSink::new(
+            CHUNK_ROWS.div_ceil(options.files.crawlers().len()),
+            keeps_cells,
+            send,
+        );
+        read(&mut sink);
+        sink.flush();
+        queue.end();
+        let mut worker = lock(&worker);
+        queue.help(&mut worker);
+        (sink.left_out, std::mem::take(&mut worker.blockers))
     }
 
     /// Waits for more output. None at the end of the input.
@@ -146,41 +148,29 @@ impl Run {
         let job = match self.take_unfinished() {
             Some(mut job) => {
                 if let Some(file) = job.waiting.take().filter(|file| file.rules().is_none()) {
-                    self.gauge.is_stalled.store(true, Ordering::Relaxed);
-                    let _ = self.spent.send(None);
-                    file.wait();
-                    self.gauge.is_stalled.store(false, Ordering::Relaxed);
+                    self.queue.stall(&mut self.worker, || _ = file.wait());
                 }
                 job.output.clear();
-                self.finisher.advance(&mut job);
+                self.worker.advance(&mut job);
                 job
             }
-            None => self
-                .in_order
-                .recv()
-                .ok()?
-                .recv()
-                .expect("a worker returns each job"),
+            None => self.queue.take(&mut self.worker, None).ok()?,
         };
         Some(self.collect(job))
     }
 
     /// The current job if it has rows left. Otherwise its buffers go back to the reader.
     fn take_unfinished(&mut self) -> Option<Job> {
-        let mut job = self.current.take()?;
-        if !job.is_done {
-            return Some(job);
-        } else if job.is_early {
-            job.output = Vec::new();
+        if let Some(job) = self.current.take_if(|job| job.is_done) {
+            self.queue.spend(job);
         }
-        let _ = self.spent.send(Some(job));
-        None
+        self.current.take()
     }
 
     fn collect(&mut self, mut job: Job) -> Piece<'_> {
         let is_first = self.counts.urls == 0 && job.counts.urls > 0;
         self.counts.add(std::mem::take(&mut job.counts));
-        self.gauge.judged.store(self.counts.urls, Ordering::Relaxed);
+        self.judged.store(self.counts.urls, Ordering::Relaxed);
         let notices = self.unheard(std::mem::take(&mut job.notices));
         let job = self.current.insert(job);
         let header = is_first
@@ -210,13 +200,8 @@ impl Run {
 
     /// A function that tells any thread how many URLs are judged, and how many are read.
     pub fn gauge(&self) -> impl Fn() -> (usize, usize) + use<> {
-        let gauge = Arc::clone(&self.gauge);
-        move || {
-            (
-                gauge.judged.load(Ordering::Relaxed),
-                gauge.read.load(Ordering::Relaxed),
-            )
-        }
+        let (judged, queue) = (Arc::clone(&self.judged), Arc::clone(&self.queue));
+        move || (judged.load(Ordering::Relaxed), queue.rows_sent())
     }
 
     pub fn counts(&self) -> Counts {
@@ -226,15 +211,9 @@ impl Run {
     /// Goes on for a moment without output. Returns the notices, and whether it reached the end.
     pub fn run_out(&mut self) -> (Vec<Notice>, bool) {
         let (deadline, mut notices) = (Instant::now() + GRACE, Vec::new());
-        while self.take_unfinished().is_none() && Instant::now() < deadline {
-            match self
-                .in_order
-                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
-            {
-                Ok(job) => notices.extend(
-                    self.collect(job.recv().expect("a worker returns each job"))
-                        .notices,
-                ),
+        while self.take_unfinished().is_none() {
+            match self.queue.take(&mut self.worker, Some(deadline)) {
+                Ok(job) => notices.extend(self.collect(job).notices),
                 Err(RecvTimeoutError::Disconnected) => return (notices, true),
                 Err(RecvTimeoutError::Timeout) => break,
             }
@@ -263,14 +242,15 @@ impl Run {
                 .chain(resolver)
                 .collect(),
         );
-        let workers = self
-            .workers
+        let (left_out, of_reader) = self.reader.join().expect("the reader has ended");
+        let helpers = self
+            .helpers
             .into_iter()
-            .map(|worker| worker.join().expect("a worker ends with its queue"));
-        let blockers = Blockers::sum(workers.chain([self.finisher.blockers]));
+            .map(|helper| helper.join().expect("a helper ends with the queue"));
+        let blockers = Blockers::sum(helpers.chain([of_reader, self.worker.blockers]));
         let summary = Summary {
             counts: self.counts,
-            left_out: self.reader.join().expect("the reader has ended"),
+            left_out,
             crawlers: files.crawlers().len(),
             origins: files.origin_count() + usize::from(under_draft > 0),
             hosts_under_draft: files.hosts_under_draft(),

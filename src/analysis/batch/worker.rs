@@ -17,6 +17,8 @@ const MOST_OUTPUT: usize = 2 << 20;
 /// A chunk, and what has come of it since it was last collected.
 #[derive(Default)]
 pub(super) struct Job {
+    /// Its place in the run, from 0.
+    pub number: usize,
     pub chunk: Chunk,
     /// The chunk's share of the look-ahead.
     pub weight: usize,
