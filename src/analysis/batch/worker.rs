@@ -6,9 +6,9 @@ use super::files::{DRAFT, RobotsSlot};
 use super::shared_rules::Indexes;
 use super::summary::{Blockers, Counts};
 use super::{BatchOptions, Notice, Row};
-use crate::analysis::check::{Decision, KnownRanks};
+use crate::analysis::check::Decision;
 use crate::io::lists::{Caution, Chunk, ListContext, Problem};
-use crate::model::robots::Verdict;
+use crate::model::robots::{KnownRanks, Verdict};
 use crate::model::urls::{Locator, ResolvedUrl, Resolver, Target, UrlError};
 
 /// A row can repeat a very long rule. Past this many bytes, a job waits for its output to be taken.

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 pub use decision::{Decision, OwnedDecision, Reason};
 pub use notes::{Note, NoteCode};
-pub use rules::{IndexedRules, KnownRanks, PackedRules};
+pub use rules::{IndexedRules, PackedRules};
 pub use survey::{CrawlerAnswer, Survey};
 
 use crate::io::source::Retrieval;

@@ -6,7 +6,7 @@ use super::{Check, Decision, Reason, dialects};
 use crate::io::source::Retrieval;
 use crate::model::crawlers::Crawler;
 use crate::model::limits;
-use crate::model::robots::{ExtraKind, Robots, Rule, Selection, Token, Verdict};
+use crate::model::robots::{ExtraKind, ROBOTS_PATH, Robots, Rule, Selection, Token, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoteCode {
@@ -261,7 +261,7 @@ impl Check<'_> {
     }
 
     fn robots_url(&self, decision: Decision) -> Option<String> {
-        (decision.reason == Reason::RobotsTxt || self.target.path() == "/robots.txt")
+        (decision.reason == Reason::RobotsTxt || self.target.path().as_bytes() == ROBOTS_PATH)
             .then(|| "This URL is the robots.txt itself.".to_owned())
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use bytes::Bytes;
 use rustc_hash::FxHashMap;
@@ -12,7 +11,7 @@ use crate::io::source::NoRules;
 use crate::model::crawlers::Crawler;
 use crate::model::limits;
 use crate::model::robots::{
-    Dialect, Directive, Group, Matches, NormalisedPath, Robots, Rule, RuleSet,
+    CrawlerRules, Dialect, Directive, Group, KnownRanks, Matches, Robots, Rule, SharedSets,
 };
 use crate::model::urls::ResolvedUrl;
 
@@ -34,14 +33,6 @@ struct PackedClass {
     /// Each group's stretch of the rules, ascending.
     groups: Box<[Range<u32>]>,
     default: Reason,
-}
-
-impl PackedClass {
-    fn rules(&self) -> impl Iterator<Item = usize> {
-        self.groups
-            .iter()
-            .flat_map(|group| group.start as usize..group.end as usize)
-    }
 }
 
 /// Only the rules that the crawlers follow, in fewer bytes than the file took for them.
@@ -158,56 +149,24 @@ impl PackedRules {
 
     /// One policy for each crawler.
     pub fn indexed(&self) -> Box<[IndexedRules]> {
-        self.indexed_within(limits::SEPARATE_RULES)
+        self.indexed_in(SharedSets::default())
     }
 
-    /// Once the separate sets hold `room` rules, the other classes share a set for each group.
-    fn indexed_within(&self, mut room: usize) -> Box<[IndexedRules]> {
-        let (mut by_groups, mut count) = (HashMap::new(), 0);
-        let policy = |class: &PackedClass| {
-            let is_separate = room
-                .checked_sub(class.rules().count())
-                .map(|left| room = left)
-                .is_some();
-            let pieces = if is_separate || class.groups.is_empty() {
-                vec![&class.groups[..]]
-            } else {
-                class.groups.chunks(1).collect()
-            };
-            let parts = pieces.into_iter().map(|groups| {
-                let indexes = groups
-                    .iter()
-                    .flat_map(|group| group.start as usize..group.end as usize);
-                let build = || {
-                    count += 1;
-                    Part {
-                        number: count - 1,
-                        rules: self.rule_set(class.dialect, indexes),
-                    }
-                };
-                by_groups
-                    .entry((class.dialect, groups.to_vec()))
-                    .or_insert_with(build)
-                    .clone()
-            });
-            IndexedRules {
-                parts: parts.collect(),
-                is_shared: self.class_of.len() > 1,
-                default: class.default,
-            }
+    fn indexed_in(&self, mut sets: SharedSets) -> Box<[IndexedRules]> {
+        let rules = |group: &Range<u32>| group.clone().map(|index| self.rule(index as usize));
+        let policy = |class: &PackedClass| IndexedRules {
+            rules: sets.rules_of(
+                class.dialect,
+                &Vec::from_iter(class.groups.iter().map(rules)),
+            ),
+            is_shared: self.class_of.len() > 1,
+            default: class.default,
         };
         let by_class: Vec<_> = self.classes.iter().map(policy).collect();
         self.class_of
             .iter()
             .map(|&class| by_class[class as usize].clone())
             .collect()
-    }
-
-    fn rule_set(&self, dialect: Dialect, indexes: impl Iterator<Item = usize>) -> Arc<RuleSet> {
-        Arc::new(RuleSet::of_rules(
-            indexes.map(|index| self.rule(index)),
-            dialect,
-        ))
     }
 
     fn span(&self, index: usize) -> Range<usize> {
@@ -232,46 +191,10 @@ impl PackedRules {
     }
 }
 
-/// Some groups of a file, indexed.
-#[derive(Clone, Debug)]
-struct Part {
-    /// Its place among the file's parts.
-    number: usize,
-    rules: Arc<RuleSet>,
-}
-
-/// The rank that decides the current URL in each part, so that crawlers which share one ask it once.
-#[derive(Default)]
-pub struct KnownRanks {
-    url_number: u64,
-    by_part: Vec<(u64, Option<usize>)>,
-}
-
-impl KnownRanks {
-    /// Call it before each URL, and before each file.
-    #[inline(always)]
-    pub fn forget(&mut self) {
-        self.url_number += 1;
-    }
-
-    #[inline(never)]
-    fn of(&mut self, part: &Part, path: &NormalisedPath) -> Option<usize> {
-        if self.by_part.len() <= part.number {
-            self.by_part.resize(part.number + 1, (u64::MAX, None));
-        }
-        let known = &mut self.by_part[part.number];
-        if known.0 != self.url_number {
-            *known = (self.url_number, part.rules.rank(path));
-        }
-        known.1
-    }
-}
-
 /// One crawler's rules, indexed.
 #[derive(Clone, Debug)]
 pub struct IndexedRules {
-    /// There is at least one.
-    parts: Arc<[Part]>,
+    rules: CrawlerRules,
     /// Whether there are other crawlers, with whom to share answers.
     is_shared: bool,
     default: Reason,
@@ -280,17 +203,11 @@ pub struct IndexedRules {
 impl IndexedRules {
     #[inline(always)]
     pub fn decide(&self, url: &ResolvedUrl, known: &mut KnownRanks) -> Decision<'_> {
-        let normalised = &url.path_in(self.parts[0].rules.dialect());
-        let ruling = match &*self.parts {
-            [only] if !self.is_shared => only.rules.ruling(normalised),
-            [only] => known
-                .of(only, normalised)
-                .map(|rank| only.rules.ruling_at(rank)),
-            parts => RuleSet::strongest(
-                parts
-                    .iter()
-                    .filter_map(|part| Some((&*part.rules, known.of(part, normalised)?))),
-            ),
+        let normalised = &url.path_in(self.rules.dialect());
+        let ruling = if self.is_shared {
+            self.rules.shared_ruling(normalised, known)
+        } else {
+            self.rules.ruling(normalised)
         };
         Decision::new(ruling, self.default, normalised)
     }
@@ -323,7 +240,8 @@ mod tests {
                     .iter()
                     .map(|owned| brief(owned.borrowed())),
             );
-            for indexed in [0, usize::MAX].map(|room| policies.indexed_within(room)) {
+            for indexed in [0, usize::MAX].map(|room| policies.indexed_in(SharedSets::within(room)))
+            {
                 assert_eq!(
                     Vec::from_iter(
                         indexed

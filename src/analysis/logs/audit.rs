@@ -1,5 +1,6 @@
 //! Each crawler's requests, and those that the rules disallowed.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 use std::sync::Arc;
@@ -7,12 +8,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::CrawlerRanges;
-use super::rules::CrawlerRules;
+
 use super::scan::{Tally, TimeSpan};
 use super::{LineCounts, LogError, LogSet, Timeline};
 use crate::io::logs::{AddressRanges, LogRequest};
 use crate::model::crawlers::{Crawler, Obeys};
-use crate::model::robots::{ROBOTS_PATH, Rule, Verdict};
+use crate::model::robots::{CrawlerRules, ROBOTS_PATH, Rule, Verdict};
 use crate::model::urls::{ResolvedUrl, excerpt};
 
 /// One request that was disallowed.
@@ -59,6 +60,11 @@ impl RuleCount {
         if (path.len(), path) < (self.example.len(), &self.example) {
             path.clone_into(&mut self.example);
         }
+    }
+
+    pub(super) fn add_to<K>(self, sum: Entry<K, Self>) {
+        sum.and_modify(|sum| sum.add(self.requests, &self.example))
+            .or_insert(self);
     }
 
     pub fn example(&self) -> String {
@@ -197,10 +203,8 @@ impl Tally for Auditor<'_> {
 pub(super) fn ranked(counts: impl IntoIterator<Item = RuleCount>) -> Vec<RuleCount> {
     let mut by_rule = HashMap::<Rule, RuleCount>::new();
     for count in counts {
-        by_rule
-            .entry(count.rule.clone())
-            .or_insert_with(|| RuleCount::new(&count.rule, &count.example))
-            .add(count.requests, &count.example);
+        let sum = by_rule.entry(count.rule.clone());
+        count.add_to(sum);
     }
     let mut ranked: Vec<_> = by_rule.into_values().collect();
     ranked.sort_by_key(|count| {

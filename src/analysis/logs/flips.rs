@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::audit::RuleCount;
-use super::rules::{CrawlerRules, SharedFile};
+use super::rules::SharedFile;
 use super::scan::Tally;
 use super::{LineCounts, LogError, LogSet};
 use crate::io::logs::LogRequest;
 use crate::model::crawlers::Crawler;
-use crate::model::robots::{Robots, Verdict};
+use crate::model::robots::{CrawlerRules, Robots, Verdict};
 use crate::model::urls::ResolvedUrl;
 
 /// One crawler's requests that one rule flips.
@@ -57,10 +57,7 @@ impl Tally for Flipper {
     fn merge(&mut self, other: Self) {
         self.checked += other.checked;
         for (key, count) in other.flips {
-            self.flips
-                .entry(key)
-                .or_insert_with(|| RuleCount::new(&count.rule, &count.example))
-                .add(count.requests, &count.example);
+            count.add_to(self.flips.entry(key));
         }
     }
 }

@@ -23,6 +23,8 @@ mod normalise;
 mod pattern;
 mod rule;
 mod rule_set;
+mod shared_sets;
+mod splice;
 mod usage;
 
 pub use content::ForeignContent;
@@ -38,6 +40,6 @@ pub use normalise::NormalisedPath;
 pub use pattern::Pattern;
 pub use rule::{Directive, Entry, Precedence, Rule, Verdict};
 pub use rule_set::{ROBOTS_PATH, RuleSet, Ruling};
-pub use usage::{Preferences, Statement, Usage};
-mod splice;
+pub use shared_sets::{CrawlerRules, KnownRanks, SharedSets};
 pub use splice::{Splicer, Template};
+pub use usage::{Preferences, Statement, Usage};

@@ -131,12 +131,6 @@ impl RuleSet {
         }
     }
 
-    /// The rule that would decide if some sets were one, given the rank that decides in each.
-    pub fn strongest<'a>(winners: impl Iterator<Item = (&'a Self, usize)>) -> Option<Ruling<'a>> {
-        let (part, rank) = winners.min_by_key(|&(part, rank)| part.entries[rank].precedence())?;
-        Some(part.ruling_at(rank))
-    }
-
     #[inline]
     pub fn ruling_at(&self, rank: usize) -> Ruling<'_> {
         let (verdict, line) = self.rulings[rank];
