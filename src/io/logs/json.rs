@@ -3,6 +3,10 @@
 //! A general parser takes several times as long as all else on a line, so this only walks the
 //! structure. A property test holds it to serde_json, which also undoes the escapes.
 
+use std::ptr;
+
+use smallvec::SmallVec;
+
 use super::text::{quoted, target};
 use super::{Clock, Escapes, LogLine, LogRequest};
 use crate::model::scan;
@@ -41,6 +45,10 @@ const LAYOUTS: [[&str; 6]; 7] = [
 ];
 /// Deeper nesting makes a line unreadable, which bounds the stack.
 const DEEPEST: usize = 64;
+
+/// Members of a line whose names are remembered, and the bytes that such a name may take.
+const REMEMBERED: usize = 256;
+const LONGEST_NAME: usize = 64;
 
 /// The keys of an object that are wanted.
 #[derive(Default)]
@@ -97,6 +105,7 @@ pub struct JsonReader<'a> {
     layouts: &'a JsonLayouts,
     /// The one that fitted last.
     current: Option<&'a Keys>,
+    names: Vec<Name<'a>>,
 }
 
 impl<'a> JsonReader<'a> {
@@ -104,20 +113,25 @@ impl<'a> JsonReader<'a> {
         Self {
             layouts,
             current: None,
+            names: Vec::new(),
         }
     }
 
     #[inline(always)]
     pub fn read<'b>(&mut self, line: &'b [u8], clock: &mut Clock) -> Option<LogLine<'b>> {
-        let mut found = self
-            .current
-            .map_or(Some(Values::default()), |keys| values(line, keys))?;
+        let mut found = Values::default();
+        if let Some(keys) = self.current {
+            self.walk(line, keys, &mut found)?;
+        }
         if found[Field::Path as usize].is_none() {
             let each = self
                 .layouts
                 .0
                 .iter()
-                .map(|keys| Some((keys, values(line, keys)?)))
+                .map(|keys| {
+                    let mut found = Values::default();
+                    self.walk(line, keys, &mut found).map(|()| (keys, found))
+                })
                 .collect::<Option<Vec<_>>>()?;
             let has_agent = each
                 .iter()
@@ -150,14 +164,19 @@ impl<'a> JsonReader<'a> {
             .into_line(),
         )
     }
-}
 
-#[inline]
-fn values<'a>(line: &'a [u8], keys: &Keys) -> Option<Values<'a>> {
-    let mut found = Values::default();
-    object(&line[1..], Some(keys), &mut found, 0)?
-        .is_empty()
-        .then_some(found)
+    /// None if the line is not one object.
+    #[inline]
+    fn walk<'b>(&mut self, line: &'b [u8], keys: &'a Keys, found: &mut Values<'b>) -> Option<()> {
+        let mut walk = Walk {
+            found,
+            names: &mut self.names,
+            members: 0,
+        };
+        walk.object(&line[1..], Some(keys), 0)?
+            .is_empty()
+            .then_some(())
+    }
 }
 
 #[inline(always)]
@@ -168,84 +187,143 @@ fn after(text: &[u8], byte: u8) -> Option<&[u8]> {
     }
 }
 
-/// Walks an object whose `{` is gone already, and returns what follows it.
-fn object<'a>(
-    mut text: &'a [u8],
-    keys: Option<&Keys>,
-    found: &mut Values<'a>,
-    depth: usize,
-) -> Option<&'a [u8]> {
-    if let Some(rest) = after(text, b'}') {
-        return Some(rest);
+/// A member's name, as an earlier line had it. The next line nearly always has it in the same place.
+struct Name<'k> {
+    /// Up to and with its colon.
+    written: SmallVec<[u8; LONGEST_NAME]>,
+    /// What it was looked up in, and what that gave.
+    among: Option<&'k Keys>,
+    wanted: Option<&'k Wanted>,
+}
+
+/// One pass over a line. Each step takes the text that is left, and returns what follows its part.
+struct Walk<'a, 'k, 'n> {
+    found: &'n mut Values<'a>,
+    names: &'n mut Vec<Name<'k>>,
+    /// How many have been passed, at any depth.
+    members: usize,
+}
+
+impl<'a, 'k> Walk<'a, 'k, '_> {
+    /// Its `{` is gone already.
+    fn object(
+        &mut self,
+        mut text: &'a [u8],
+        keys: Option<&'k Keys>,
+        depth: usize,
+    ) -> Option<&'a [u8]> {
+        if let Some(rest) = after(text, b'}') {
+            return Some(rest);
+        }
+        loop {
+            let (wanted, rest) = match self.known_name(text, keys) {
+                Some(known) => known,
+                None => self.new_name(text, keys)?,
+            };
+            self.members += 1;
+            let rest = self.value(rest, wanted, depth)?;
+            match after(rest, b',') {
+                Some(next) => text = next,
+                None => return after(rest, b'}'),
+            }
+        }
     }
-    loop {
+
+    #[inline(always)]
+    fn known_name(
+        &self,
+        text: &'a [u8],
+        keys: Option<&Keys>,
+    ) -> Option<(Option<&'k Wanted>, &'a [u8])> {
+        let name = self.names.get(self.members)?;
+        let (written, rest) = text.split_at_checked(name.written.len())?;
+        let is_same = name.among.map(ptr::from_ref) == keys.map(ptr::from_ref)
+            && scan::same(written, &name.written);
+        is_same.then_some((name.wanted, rest))
+    }
+
+    #[inline(never)]
+    fn new_name(
+        &mut self,
+        text: &'a [u8],
+        keys: Option<&'k Keys>,
+    ) -> Option<(Option<&'k Wanted>, &'a [u8])> {
         let (name, rest) = quoted::<2>(after(text, b'"')?)?;
+        let rest = after(rest, b':')?;
         let wanted = keys
             .and_then(|keys| keys.0.iter().find(|(key, _)| scan::same(key, name)))
             .map(|(_, wanted)| wanted);
-        let rest = value(after(rest, b':')?, wanted, found, depth)?;
-        match after(rest, b',') {
-            Some(next) => text = next,
-            None => return after(rest, b'}'),
+        let written = &text[..text.len() - rest.len()];
+        if self.members < REMEMBERED && written.len() <= LONGEST_NAME {
+            let name = Name {
+                written: SmallVec::from_slice(written),
+                among: keys,
+                wanted,
+            };
+            match self.names.get_mut(self.members) {
+                Some(earlier) => *earlier = name,
+                None => self.names.push(name),
+            }
         }
+        Some((wanted, rest))
     }
-}
 
-#[inline(always)]
-fn value<'a>(
-    text: &'a [u8],
-    wanted: Option<&Wanted>,
-    found: &mut Values<'a>,
-    depth: usize,
-) -> Option<&'a [u8]> {
-    let text = text.trim_ascii_start();
-    let (content, rest) = match text.split_first()? {
-        (b'"', rest) => quoted::<2>(rest)?,
-        (b'{' | b'[', _) if depth == DEEPEST => return None,
-        (b'{', rest) => {
-            return object(
-                rest,
-                if let Some(Wanted::Object(keys)) = wanted {
+    #[inline(always)]
+    fn value(
+        &mut self,
+        text: &'a [u8],
+        wanted: Option<&'k Wanted>,
+        depth: usize,
+    ) -> Option<&'a [u8]> {
+        let text = if text.first() == Some(&b'"') {
+            text
+        } else {
+            text.trim_ascii_start()
+        };
+        let (content, rest) = match text.split_first()? {
+            (b'"', rest) => quoted::<4>(rest)?,
+            (b'{' | b'[', _) if depth == DEEPEST => return None,
+            (b'{', rest) => {
+                let keys = if let Some(Wanted::Object(keys)) = wanted {
                     Some(keys)
                 } else {
                     None
-                },
-                found,
-                depth + 1,
-            );
+                };
+                return self.object(rest, keys, depth + 1);
+            }
+            (b'[', rest) => return self.array(rest, wanted, depth + 1),
+            _ => {
+                let length = text
+                    .iter()
+                    .take_while(|&&byte| {
+                        byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'+')
+                    })
+                    .count();
+                let (word, rest) = text.split_at(Some(length).filter(|&length| length > 0)?);
+                (if word == b"null" { b"" } else { word }, rest)
+            }
+        };
+        if let Some(&Wanted::Value(field)) = wanted {
+            self.found[field as usize] = Some(content);
         }
-        (b'[', rest) => return array(rest, wanted, found, depth + 1),
-        _ => {
-            let length = text
-                .iter()
-                .take_while(|&&byte| {
-                    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'+')
-                })
-                .count();
-            let (word, rest) = text.split_at(Some(length).filter(|&length| length > 0)?);
-            (if word == b"null" { b"" } else { word }, rest)
-        }
-    };
-    if let Some(&Wanted::Value(field)) = wanted {
-        found[field as usize] = Some(content);
+        Some(rest)
     }
-    Some(rest)
-}
 
-fn array<'a>(
-    mut text: &'a [u8],
-    mut wanted: Option<&Wanted>,
-    found: &mut Values<'a>,
-    depth: usize,
-) -> Option<&'a [u8]> {
-    if let Some(rest) = after(text, b']') {
-        return Some(rest);
-    }
-    loop {
-        let rest = value(text, wanted.take(), found, depth)?;
-        match after(rest, b',') {
-            Some(next) => text = next,
-            None => return after(rest, b']'),
+    fn array(
+        &mut self,
+        mut text: &'a [u8],
+        mut wanted: Option<&'k Wanted>,
+        depth: usize,
+    ) -> Option<&'a [u8]> {
+        if let Some(rest) = after(text, b']') {
+            return Some(rest);
+        }
+        loop {
+            let rest = self.value(text, wanted.take(), depth)?;
+            match after(rest, b',') {
+                Some(next) => text = next,
+                None => return after(rest, b']'),
+            }
         }
     }
 }
