@@ -85,7 +85,9 @@ impl From<PageResult<'_>> for Exit {
         match result {
             PageResult::Indexable => Self::Pass,
             PageResult::Blocked(_) | PageResult::Forbidden(_) | PageResult::NoPage(_) => Self::Fail,
-            PageResult::RulesUnknown(_) | PageResult::PageUnknown(_) => Self::Undetermined,
+            PageResult::RulesUnknown(_) | PageResult::PageUnknown(_) | PageResult::Garbled(_) => {
+                Self::Undetermined
+            }
         }
     }
 }

@@ -25,6 +25,10 @@ const WITH_VALUE: [&str; 4] = [
     "max-video-preview",
     EXPIRY,
 ];
+/// What gets pasted around a directive or a name, from a word processor or a server's settings.
+const QUOTES: [char; 10] = ['"', '\'', '`', '\\', '“', '”', '„', '‘', '’', '″'];
+/// No crawler's token is near this long.
+const LONGEST_ADDRESSEE: usize = 256;
 /// The addressee that stands for every crawler.
 pub const EVERYONE: &str = "robots";
 
@@ -43,6 +47,9 @@ pub struct PageDirective {
     /// A crawler's token in lower case, or [`EVERYONE`].
     #[serde(skip)]
     pub addressee: String,
+    /// It is in stray quotes, or addressed to a list of names. No operator says that it reads that.
+    #[serde(skip)]
+    pub is_garbled: bool,
 }
 
 fn known<const N: usize>(names: [&'static str; N], word: &str) -> Option<&'static str> {
@@ -51,9 +58,45 @@ fn known<const N: usize>(names: [&'static str; N], word: &str) -> Option<&'stati
         .find(|name| name.eq_ignore_ascii_case(word.trim()))
 }
 
+fn token(name: &str) -> String {
+    name[..name.floor_char_boundary(LONGEST_ADDRESSEE)]
+        .trim()
+        .to_lowercase()
+}
+
 /// Reads one header line, or the content of the meta tag for `addressee`.
 pub fn parse(text: &str, source: Carrier, addressee: &str, mut found: impl FnMut(PageDirective)) {
-    let mut addressee = addressee.trim().to_lowercase();
+    parse_as_written(text, source, addressee, &mut found);
+    let is_joint = |c: char| QUOTES.contains(&c) || matches!(c, ',' | ';' | ' ');
+    if text.contains(QUOTES) || addressee.trim().contains(is_joint) {
+        parse_as_written(
+            &text.replace(QUOTES, " "),
+            source,
+            addressee,
+            &mut |meant| {
+                for name in meant
+                    .addressee
+                    .split(is_joint)
+                    .filter(|name| !name.is_empty())
+                {
+                    found(PageDirective {
+                        addressee: name.to_owned(),
+                        is_garbled: true,
+                        ..meant.clone()
+                    });
+                }
+            },
+        );
+    }
+}
+
+fn parse_as_written(
+    text: &str,
+    source: Carrier,
+    addressee: &str,
+    found: &mut impl FnMut(PageDirective),
+) {
+    let mut addressee = token(addressee);
     let mut pieces = text.split([',', ';']).peekable();
     while let Some(mut piece) = pieces.next() {
         loop {
@@ -66,6 +109,7 @@ pub fn parse(text: &str, source: Carrier, addressee: &str, mut found: impl FnMut
                     value,
                     source,
                     addressee: addressee.clone(),
+                    is_garbled: false,
                 })
             };
             let mut words = words.split_whitespace();
@@ -94,9 +138,7 @@ pub fn parse(text: &str, source: Carrier, addressee: &str, mut found: impl FnMut
                     directive(name, Some(value.to_lowercase()));
                     piece = after;
                 }
-                None if source == Carrier::Header => {
-                    (addressee, piece) = (label.to_lowercase(), rest)
-                }
+                None if source == Carrier::Header => (addressee, piece) = (token(label), rest),
                 None => break,
             }
         }

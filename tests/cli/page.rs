@@ -291,3 +291,64 @@ fn no_corner_of_a_page_hides_a_noindex() {
         "http://a.test/real"
     );
 }
+
+#[test]
+fn a_garbled_noindex_is_no_pass() {
+    for (response, code) in [
+        (html("<meta name=”robots” content=”noindex, nofollow”>"), 3),
+        (html("<meta name=robots content=“none”>"), 3),
+        (html("<meta name='bingbot, googlebot' content=noindex>"), 3),
+        (tagged(&["X-Robots-Tag: \"noindex\""], "<p>"), 3),
+        (tagged(&["X-Robots-Tag: 'googlebot: noindex'"], "<p>"), 3),
+        (tagged(&["X-Robots-Tag: 'bingbot: noindex'"], "<p>"), 0),
+        (tagged(&["X-Robots-Tag: \"nofollow\""], "<p>"), 0),
+        (html("<meta name='bingbot, yandex' content=noindex>"), 0),
+        (
+            html("<meta name=description content='“noindex” explained'>"),
+            0,
+        ),
+        (
+            html("<meta name=robots content=“none”><meta name=robots content=noindex>"),
+            1,
+        ),
+    ] {
+        let (found, json) = page(response.clone());
+        let has_note = each(&json["notes"], "code").contains("garbled-noindex");
+        assert_eq!(
+            (found, has_note),
+            (code, code == 3),
+            "{}",
+            response.escape_ascii()
+        );
+    }
+}
+
+#[test]
+fn a_delayed_refresh_to_another_url_is_noted() {
+    for (content, notes) in [
+        ("5; url=/new", "delayed-refresh"),
+        ("300; url=/page", ""),
+        ("300", ""),
+    ] {
+        let (code, json) = page(html(format!(
+            "<meta http-equiv=refresh content='{content}'>"
+        )));
+        assert_eq!((code, &*each(&json["notes"], "code")), (0, notes));
+    }
+}
+
+#[test]
+fn batch_and_page_agree_on_a_noindex_behind_a_blocked_hop() {
+    let web = Web::new(|_, path| match path {
+        "/robots.txt" => ok(RULES),
+        "/vault/" => moved("/end"),
+        _ => html("<meta name=robots content=noindex>"),
+    });
+    let url = "http://a.test/vault/";
+    web.run(&["page", url, "-a", "Googlebot", "--json"])
+        .exits(1)
+        .prints("hidden-noindex");
+    web.run(&["batch", "--page", url, "-a", "Googlebot"])
+        .exits(1)
+        .says("carries noindex");
+}

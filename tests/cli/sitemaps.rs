@@ -185,7 +185,7 @@ fn noindex_in_a_header_counts_for_the_crawler_that_it_names() {
         "-a",
         "Googlebot,Bingbot",
     ])
-    .says("blocked for Googlebot, which");
+    .says("keeps Googlebot from seeing it");
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn read_declared(declared: &DeclaredSitemaps, lists: &mut Lists, files: &Arc<Rob
     });
     lists.sink.flush();
     for (url, supplier) in fetched {
-        let blocked = blocked_among(files, &url, supplier, |_| true);
+        let blocked = blocked_among(files, [(&url, supplier)], |_| true);
         if !blocked.is_empty() {
             files.tell(Notice::BlockedSitemap(url, blocked));
         }
@@ -136,31 +136,33 @@ fn read_page(typed: &Target, lists: &mut Lists, files: &Arc<RobotsFiles>) {
     }
     sink.flush();
     let (url, now) = (walk.last().url.clone(), jiff::Timestamp::now());
-    let blind = blocked_among(files, &url, walk.last().supplier, |crawler| {
-        walk.contents
-            .directives
-            .iter()
-            .any(|directive| directive.addresses(crawler) && directive.forbids_indexing(now))
+    let hops = walk.hops.iter().map(|hop| (&hop.url, hop.supplier));
+    let blind = blocked_among(files, hops, |crawler| {
+        walk.contents.forbidding(crawler, now).is_some()
     });
     if !blind.is_empty() {
         files.tell(Notice::HiddenNoindex(url, blind));
     }
 }
 
-/// The names of the `wanted` crawlers that may not fetch `url`.
-fn blocked_among(
+/// The names of the `wanted` crawlers that may not fetch one of `urls`.
+fn blocked_among<'a>(
     files: &Arc<RobotsFiles>,
-    url: &Url,
-    supplier: Supplier,
+    urls: impl IntoIterator<Item = (&'a Url, Supplier)>,
     wanted: impl Fn(&Crawler) -> bool,
 ) -> Vec<String> {
-    let (decisions, _) = files.decide(url, supplier);
-    let blocked = files
-        .crawlers()
-        .iter()
-        .zip(decisions)
-        .filter(|(crawler, decision)| decision.verdict == Verdict::Blocked && wanted(crawler));
-    blocked
-        .map(|(crawler, _)| crawler.name().to_owned())
+    let by_url = Vec::from_iter(
+        urls.into_iter()
+            .map(|(url, supplier)| files.decide(url, supplier).0),
+    );
+    let is_blocked = |index: usize| {
+        by_url
+            .iter()
+            .any(|decisions| decisions[index].verdict == Verdict::Blocked)
+    };
+    let crawlers = files.crawlers().iter().enumerate();
+    crawlers
+        .filter(|&(index, crawler)| is_blocked(index) && wanted(crawler))
+        .map(|(_, crawler)| crawler.name().to_owned())
         .collect()
 }

@@ -30,9 +30,12 @@ pub enum PageResult<'a> {
     Blocked(usize),
     /// With the index of the first hop whose robots.txt is unreadable.
     RulesUnknown(usize),
+    /// With a directive that is written properly.
     Forbidden(&'a PageDirective),
     NoPage(&'a Shortfall),
     PageUnknown(&'a Shortfall),
+    /// With a directive that would forbid indexing, if the crawler can read it.
+    Garbled(&'a PageDirective),
     Indexable,
 }
 
@@ -103,7 +106,7 @@ impl PageAudit {
         let directives = contents
             .directives
             .iter()
-            .filter(|directive| directive.addresses(&crawler))
+            .filter(|directive| directive.addresses(&crawler) && !directive.is_garbled)
             .cloned()
             .collect();
         let whole = files.decide(&walk.last().url, walk.last().supplier).1.whole;
@@ -127,9 +130,7 @@ impl PageAudit {
     }
 
     fn forbidding(&self) -> Option<&PageDirective> {
-        self.directives
-            .iter()
-            .find(|directive| directive.forbids_indexing(self.now))
+        self.walk.contents.forbidding(&self.crawler, self.now)
     }
 
     pub fn result(&self) -> PageResult<'_> {
@@ -146,12 +147,13 @@ impl PageAudit {
         ) {
             (Some(hop), ..) => PageResult::Blocked(hop),
             (_, Some(hop), ..) => PageResult::RulesUnknown(hop),
-            (.., Some(directive), _) => PageResult::Forbidden(directive),
+            (.., Some(directive), _) if !directive.is_garbled => PageResult::Forbidden(directive),
             (
                 ..,
                 Some(shortfall @ (Shortfall::Gone(_) | Shortfall::Loop | Shortfall::TooManyHops)),
             ) => PageResult::NoPage(shortfall),
             (.., Some(shortfall)) => PageResult::PageUnknown(shortfall),
+            (.., Some(directive), None) => PageResult::Garbled(directive),
             _ => PageResult::Indexable,
         }
     }

@@ -7,6 +7,8 @@ use crate::model::robots::Verdict;
 
 const NO_CONTENT: &str = "It answers 204, with nothing to index.";
 const NOT_HTML: &str = "It is not served as HTML, so only its headers count.";
+const GARBLED: &str = "A directive that forbids indexing has stray quotes, or a list of names, which no operator says \
+                       that it reads. Remove it, or write one plain tag or header for each name.";
 const BAD_DATE: &str = "The date of unavailable_after is in no standard form, so it is ignored; \
                         write it like 2030-06-25.";
 
@@ -36,15 +38,27 @@ impl PageAudit {
         let (canonical, is_empty) = (self.other_canonical(), self.walk.last().status == Some(204));
         let replaced = |url| format!("Search will probably show {url} in this page's place.");
         let blocked = |url| format!("The canonical URL {url} is blocked for {name}.");
+        let moves_on = |url| {
+            format!(
+                "After a delay it sends visitors on to {url}. Google takes that for a temporary redirect, so check that URL too."
+            )
+        };
         let has_bad_date = self
             .directives
             .iter()
             .any(|directive| directive.has_unreadable_date());
         let own = [
             NoteCode::HiddenNoindex.note(is_hidden.then_some(hidden)),
+            NoteCode::GarbledNoindex.note(
+                self.forbidding()
+                    .filter(|directive| directive.is_garbled)
+                    .map(|_| GARBLED.to_owned()),
+            ),
             NoteCode::OtherCanonical.note(canonical.map(replaced)),
             NoteCode::BlockedCanonical
                 .note(canonical.filter(|_| is_canonical_blocked).map(blocked)),
+            NoteCode::DelayedRefresh
+                .note(self.walk.contents.delayed_refresh.as_ref().map(moves_on)),
             NoteCode::NoContent.note(is_empty.then(|| NO_CONTENT.to_owned())),
             NoteCode::NotHtml.note(is_other_type.then(|| NOT_HTML.to_owned())),
             NoteCode::UnreadableDate.note(has_bad_date.then(|| BAD_DATE.to_owned())),

@@ -88,8 +88,8 @@ impl Messages {
                 )
             }
             Notice::HiddenNoindex(url, crawlers) => format!(
-                "{url} carries noindex, but is blocked for {}, which therefore cannot see it, and may keep the URL \
-             indexed; allow the page so that its noindex takes effect",
+                "{url} carries noindex, but a block keeps {} from seeing it, so the blocked URL may stay \
+                 indexed; lift the block so that the noindex takes effect",
                 some_of(crawlers, 5)
             ),
             Notice::DraftUnused(source) => format!(

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use jiff::Timestamp;
 use serde::Serialize;
 use url::Url;
 
 use super::{Shortfall, html};
 use crate::io::http::{Ending, Failure, FinalResponse};
+use crate::model::crawlers::Crawler;
 use crate::model::indexing::{self, Carrier, EVERYONE, PageDirective};
 use crate::model::{limits, urls};
 
@@ -48,6 +50,8 @@ pub struct PageContents {
     pub content_usage: Option<String>,
     /// Where an instant refresh leads.
     pub(super) refresh: Option<Url>,
+    /// Where a refresh after a delay leads. It is no hop, as a visitor sees the page first.
+    pub delayed_refresh: Option<Url>,
 }
 
 /// Gathers the contents within a limit on memory.
@@ -61,6 +65,13 @@ pub(super) struct Collector<'a> {
 }
 
 impl PageContents {
+    /// A directive that keeps the page out of a crawler's index. It is garbled only if all of them are.
+    pub fn forbidding(&self, crawler: &Crawler, now: Timestamp) -> Option<&PageDirective> {
+        self.directives
+            .iter()
+            .filter(|directive| directive.addresses(crawler) && directive.forbids_indexing(now))
+            .min_by_key(|directive| directive.is_garbled)
+    }
     pub(super) fn read(&mut self, url: &Url, response: FinalResponse) -> Result<(), Shortfall> {
         self.content_usage = Some(Vec::from_iter(response.header("content-usage")).join(", "))
             .filter(|value| !value.is_empty());
@@ -176,7 +187,7 @@ impl Collector<'_> {
         });
     }
 
-    /// Reads `0; url=/next`. A refresh after a delay is no redirect.
+    /// Reads `0; url=/next`.
     pub fn refresh(&mut self, value: &str) {
         let Some((delay, rest)) = value.trim().split_once([';', ',', ' ']) else {
             return;
@@ -186,12 +197,12 @@ impl Collector<'_> {
             .split_once('=')
             .filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"))
             .map_or(rest, |(_, link)| link);
-        if delay
-            .parse::<f64>()
-            .is_ok_and(|seconds| (0.0..1.0).contains(&seconds))
-            && self.contents.refresh.is_none()
-        {
-            self.contents.refresh = self.resolve(link.trim().trim_matches(['"', '\'']));
-        }
+        let next = self.resolve(link.trim().trim_matches(['"', '\'']));
+        let first = match delay.parse::<f64>() {
+            Ok(0.0..1.0) => &mut self.contents.refresh,
+            Ok(1.0..) if next.as_ref() != Some(self.page) => &mut self.contents.delayed_refresh,
+            _ => return,
+        };
+        *first = first.take().or(next);
     }
 }

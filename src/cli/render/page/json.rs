@@ -64,7 +64,7 @@ pub fn write(out: &mut impl Write, audit: &PageAudit) -> io::Result<()> {
     let (crawlable, indexable) = match audit.result() {
         PageResult::Blocked(_) => (Some(false), None),
         PageResult::RulesUnknown(_) => (None, None),
-        PageResult::PageUnknown(_) => (Some(true), None),
+        PageResult::PageUnknown(_) | PageResult::Garbled(_) => (Some(true), None),
         PageResult::Forbidden(_) | PageResult::NoPage(_) => (Some(true), Some(false)),
         PageResult::Indexable => (Some(true), Some(true)),
     };

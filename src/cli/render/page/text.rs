@@ -91,6 +91,7 @@ fn describe(
         value,
         source,
         addressee,
+        ..
     }: &PageDirective,
 ) -> String {
     let value = value
@@ -170,6 +171,10 @@ fn conclusion(facts: &mut Facts<impl Write>, audit: &PageAudit) -> io::Result<()
         PageResult::PageUnknown(shortfall) => {
             (("UNDETERMINED", theme.caution()), shortfall.advised())
         }
+        PageResult::Garbled(directive) => (
+            ("UNDETERMINED", theme.caution()),
+            format!("the crawler may or may not read {}", describe(directive)),
+        ),
         PageResult::Indexable => {
             let moved = (last > 0).then(|| format!(", after {}", count(last, "redirect")));
             let but = audit
