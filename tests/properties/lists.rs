@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::mpsc::channel;
 
 use fastrand::Rng;
-use robotest::io::lists::{self, List, ListOptions, ProblemKind, RowSink};
+use robotest::io::lists::{self, Chunk, List, ListOptions, ProblemKind, RowSink};
 
 /// `@` stands for a URL of its own.
 const LINES: [&str; 20] = [
@@ -40,10 +40,13 @@ impl Read for Pauses<'_> {
     }
 }
 
-/// The text of each row, and the problems that fail a run.
-fn read(bytes: impl Read + Send, name: &str) -> (Vec<String>, Vec<String>) {
+fn chunks(
+    bytes: impl Read + Send,
+    name: &str,
+    chunk_weight: usize,
+) -> (Vec<Chunk>, Result<(), ProblemKind>) {
     let (sender, chunks) = channel();
-    let mut sink = RowSink::new(100, false, move |chunk| {
+    let mut sink = RowSink::new(chunk_weight, false, move |chunk| {
         sender.send(chunk).map(|()| Default::default()).unwrap()
     });
     let list = List {
@@ -58,8 +61,14 @@ fn read(bytes: impl Read + Send, name: &str) -> (Vec<String>, Vec<String>) {
         &mut Vec::new(),
     );
     sink.flush();
+    (chunks.try_iter().collect(), ended)
+}
+
+/// The text of each row, and the problems that fail a run.
+fn read(bytes: impl Read + Send, name: &str) -> (Vec<String>, Vec<String>) {
+    let (chunks, ended) = chunks(bytes, name, 100);
     let (mut rows, mut problems) = (Vec::new(), Vec::from_iter(ended.err()));
-    for chunk in chunks.try_iter() {
+    for chunk in chunks {
         rows.extend(
             chunk
                 .items()
@@ -102,4 +111,36 @@ fn no_url_is_lost_and_no_pause_matters() {
         clean += usize::from(!is_reported);
     }
     assert!(clean > 500, "{clean}");
+}
+
+#[test]
+fn a_long_list_keeps_each_url_and_its_line_across_chunks() {
+    let mut rng = Rng::with_seed(15);
+    for chunk_weight in [1, 2, 7, 100, lists::CHUNK_ROWS] {
+        let (mut text, mut expected) = (String::new(), Vec::new());
+        for number in 1..6000 {
+            let longest = if rng.u8(..50) == 0 { 3000 } else { 90 };
+            let url = format!("http://a.test/{}", "x".repeat(rng.usize(..longest)));
+            let line = *rng
+                .choice(&[" @ ", "\"@\"", "# note", " "])
+                .filter(|_| rng.u8(..20) == 0)
+                .unwrap_or(&"@");
+            text += &(line.replace('@', &url) + ["\n", "\r\n", "\r"][rng.usize(..3)]);
+            expected.extend(line.contains('@').then_some((number, url)));
+        }
+        let [whole, paused]: [Box<dyn Read + Send>; 2] = [
+            Box::new(text.as_bytes()),
+            Box::new(Pauses(text.as_bytes(), rng.fork())),
+        ];
+        for bytes in [whole, paused] {
+            let (chunks, ended) = chunks(bytes, "list", chunk_weight);
+            assert!(ended.is_ok() && chunks.iter().all(|chunk| chunk.row_count() <= chunk_weight));
+            let rows = chunks.iter().flat_map(Chunk::items);
+            assert!(
+                rows.map(|item| (item.number, item.url)).eq(expected
+                    .iter()
+                    .map(|(number, url)| (*number, url.as_bytes())))
+            );
+        }
+    }
 }

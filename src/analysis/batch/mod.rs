@@ -32,7 +32,9 @@ use self::queue::Queue;
 use self::summary::Blockers;
 use self::worker::{Job, Worker};
 use crate::analysis::check::Decision;
-use crate::io::lists::{CHUNK_ROWS, Caution, Item, LeftOut, List, Problem, ProblemKind, RowSink};
+use crate::io::lists::{
+    CHUNK_ROWS, Caution, Chunk, Item, LeftOut, List, Problem, ProblemKind, RowSink,
+};
 use crate::io::sync::{lock, parallelism};
 use crate::model::robots::Verdict;
 use crate::model::urls::{Origin, ResolvedUrl};
@@ -40,14 +42,25 @@ use crate::model::urls::{Origin, ResolvedUrl};
 /// How long a run goes on in silence, to learn how it ends, once its output is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// One URL's answer for one crawler.
+/// One URL's answer for one crawler. It only points to its parts, as copying them slows every row.
 pub struct Row<'a> {
-    pub list: &'a List,
-    pub item: Item<'a>,
+    chunk: &'a Chunk,
+    index: usize,
     /// An index into the run's crawlers.
     pub crawler: usize,
     /// None if the row holds no usable URL.
-    pub answer: Option<(ResolvedUrl<'a>, Decision<'a>)>,
+    pub answer: Option<(&'a ResolvedUrl<'a>, &'a Decision<'a>)>,
+}
+
+impl<'a> Row<'a> {
+    pub fn list(&self) -> &'a List {
+        &self.chunk.list
+    }
+
+    #[inline]
+    pub fn item(&self) -> Item<'a> {
+        self.chunk.item(self.index)
+    }
 }
 
 /// Renders rows. Workers call it, so that rendering runs in parallel too.

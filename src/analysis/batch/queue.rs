@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Condvar, Mutex, MutexGuard};
+
 use std::time::Instant;
 
 use super::worker::{Job, Worker};
@@ -21,8 +22,9 @@ struct State {
     fresh: VecDeque<Job>,
     /// Jobs that have gone as far as they can, by number.
     begun: BTreeMap<usize, Job>,
-    /// Jobs whose buffers can be used again.
-    spent: Vec<Job>,
+    /// Buffers to use again.
+    spare_chunks: Vec<Chunk>,
+    spare_outputs: Vec<Vec<u8>>,
     jobs_sent: usize,
     jobs_taken: usize,
     /// The weight of the jobs that are sent and not yet spent.
@@ -56,18 +58,11 @@ impl Queue {
     /// Rather than wait, it judges the newest chunks, which are still in its cache.
     pub fn send(&self, chunk: Chunk, worker: &mut Worker) -> Chunk {
         let mut state = lock(&self.state);
-        let Job {
-            chunk: next,
-            mut output,
-            ..
-        } = state.spent.pop().unwrap_or_default();
-        output.clear();
         let job = Job {
             number: state.jobs_sent,
             weight: chunk.weight(),
             is_early: state.in_flight > self.usual_room,
             chunk,
-            output,
             ..Job::default()
         };
         state.jobs_sent += 1;
@@ -87,7 +82,7 @@ impl Queue {
             state = match state.fresh.pop_back_if(|_| is_needed) {
                 Some(job) => self.begin(state, job, worker),
                 None if is_full => wait(&self.changed, state, None),
-                None => return next,
+                None => return state.spare_chunks.pop().unwrap_or_default(),
             };
         }
     }
@@ -144,7 +139,8 @@ impl Queue {
         let mut state = lock(&self.state);
         state.in_flight -= job.weight;
         if !job.is_early {
-            state.spent.push(job);
+            state.spare_chunks.push(job.chunk);
+            state.spare_outputs.push(job.output);
         }
         self.changed.notify_all();
     }
@@ -164,11 +160,15 @@ impl Queue {
 
     fn begin(
         &self,
-        state: MutexGuard<State>,
+        mut state: MutexGuard<State>,
         mut job: Job,
         worker: &mut Worker,
     ) -> MutexGuard<'_, State> {
+        job.output = state.spare_outputs.pop().unwrap_or_default();
         drop(state);
+        // Another core may hold this buffer. Taking it over in one sweep is far cheaper than row by row.
+        job.output.fill(0);
+        job.output.clear();
         worker.begin(&mut job);
         let mut state = lock(&self.state);
         if job.number == state.jobs_taken {

@@ -20,6 +20,7 @@ pub(super) struct Job {
     /// Its place in the run, from 0.
     pub number: usize,
     pub chunk: Chunk,
+
     /// The chunk's share of the look-ahead.
     pub weight: usize,
     /// It is so far ahead of the output that it should only start its fetches.
@@ -115,20 +116,20 @@ impl Worker {
             if output.len() >= MOST_OUTPUT {
                 return;
             }
-            let item = chunk.item(*next);
-            let mut write = |crawler, answer: Option<(ResolvedUrl, Decision)>| {
+            let index = *next;
+            let mut write = |crawler, answer: Option<(&ResolvedUrl, &Decision)>| {
                 format.write(
                     output,
                     &Row {
-                        list,
-                        item,
+                        chunk,
+                        index,
                         crawler,
                         answer,
                     },
                 )
             };
-            match self.resolver.resolve(item.url) {
-                Ok((page, file)) => {
+            match self.resolver.resolve(chunk.item(index).url) {
+                Ok((ref page, file)) => {
                     let Some(rules) = file.rules() else {
                         *waiting = Some(Arc::clone(file));
                         return;
@@ -138,7 +139,7 @@ impl Worker {
                         *met_space = true;
                         notices.push(Notice::List(Problem::in_row(
                             list,
-                            item.number,
+                            chunk.item(index).number,
                             Caution::RawSpace,
                         )));
                     }
@@ -152,7 +153,7 @@ impl Worker {
                     let mut scanned = scanned.iter().flatten();
                     for crawler in 0..files.crawlers().len() {
                         let decision: Decision = match indexed {
-                            Some(policies) => policies[crawler].decide(&page, &mut self.ranks),
+                            Some(policies) => policies[crawler].decide(page, &mut self.ranks),
                             None => scanned
                                 .next()
                                 .expect("each crawler has a decision")
@@ -163,12 +164,16 @@ impl Worker {
                             self.blockers.count(rules.file_id, line);
                         }
                         if only.is_none_or(|only| only == decision.verdict) {
-                            write(crawler, Some((page, decision)));
+                            write(crawler, Some((page, &decision)));
                         }
                     }
                 }
                 Err(error) => {
-                    notices.push(Notice::List(Problem::bad_row(list, item, error)));
+                    notices.push(Notice::List(Problem::bad_row(
+                        list,
+                        chunk.item(index),
+                        error,
+                    )));
                     for crawler in 0..files.crawlers().len() {
                         counts.invalid += 1;
                         if only.is_none() {

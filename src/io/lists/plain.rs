@@ -5,6 +5,7 @@ use std::io::Read;
 use memchr::memchr_iter;
 
 use super::limited::{BUFFER, LimitedReader};
+use super::sink::Span;
 use super::{Caution, Invalid, List, ProblemKind, RowSink};
 use crate::model::{limits, scan, urls};
 
@@ -50,6 +51,8 @@ impl Plain {
         })?;
         let (mut buffer, mut separators) = (vec![0; BUFFER], SeparatorCounts::default());
         let (mut kept, mut number, mut after_cr, mut ends) = (0, 0, false, Vec::new());
+        // Lines that need no closer look are set aside, and handed on together.
+        let mut clean = Vec::new();
         let last_watched = if self.heading.is_some() {
             u64::MAX
         } else {
@@ -75,13 +78,21 @@ impl Plain {
                         && number > last_watched
                         && line.len() <= limits::RECORD
                     {
-                        reader.sink.push(number, line);
+                        clean.push(Span {
+                            number,
+                            start: start as u32,
+                            end: end as u32,
+                        });
                     } else {
+                        reader.sink.push_spans(&buffer, &clean);
+                        clean.clear();
                         self.any_line(reader.sink, number, line, &mut separators)?;
                     }
                 }
                 (start, after_cr) = (end + 1, buffer[end] == b'\r');
             }
+            reader.sink.push_spans(&buffer, &clean);
+            clean.clear();
             buffer.copy_within(start..filled, 0);
             kept = filled - start;
             if kept > limits::RECORD {

@@ -1,5 +1,6 @@
 //! Gathers the rows of lists into chunks, and hands each chunk on.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use url::Url;
@@ -25,18 +26,25 @@ pub struct List {
     pub is_typed: bool,
 }
 
+/// A row's number, and where its URL is in some text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub number: u64,
+    pub start: u32,
+    pub end: u32,
+}
+
 /// Consecutive rows of one list.
 #[derive(Debug, Default)]
 pub struct Chunk {
     pub list: Arc<List>,
     /// Problems met after the last row.
     pub problems: Vec<Problem>,
-    /// Each row's URL, then its cells, end to end.
     text: Vec<u8>,
-    /// Where each of those fields starts, and where the last one ends.
-    bounds: Vec<u32>,
-    /// Each row's number, and the index of its first field.
-    rows: Vec<(u64, u32)>,
+    rows: Vec<Span>,
+    cells: Vec<Range<u32>>,
+    /// The index of each row's first cell, up to the last row that has any.
+    first_cells: Vec<usize>,
 }
 
 /// One row of a chunk.
@@ -44,17 +52,23 @@ pub struct Chunk {
 pub struct Item<'a> {
     pub number: u64,
     pub url: &'a [u8],
-    text: &'a [u8],
-    cell_bounds: &'a [u32],
+    chunk: &'a Chunk,
+    index: usize,
 }
 
 impl<'a> Item<'a> {
     /// The row's own cells, if it comes from a table and they were kept.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
-        let text = self.text;
-        self.cell_bounds
-            .windows(2)
-            .map(move |bounds| &text[bounds[0] as usize..bounds[1] as usize])
+        let Chunk {
+            text,
+            cells,
+            first_cells,
+            ..
+        } = self.chunk;
+        let first = |row: usize| first_cells.get(row).copied().unwrap_or(cells.len());
+        cells[first(self.index)..first(self.index + 1)]
+            .iter()
+            .map(|cell| &text[cell.start as usize..cell.end as usize])
     }
 }
 
@@ -73,18 +87,12 @@ impl Chunk {
 
     #[inline(always)]
     pub fn item(&self, index: usize) -> Item<'_> {
-        let (number, first) = self.rows[index];
-        let last = self
-            .rows
-            .get(index + 1)
-            .map_or(self.bounds.len() - 1, |&(_, next)| next as usize);
-        let bounds = &self.bounds[first as usize..=last];
-        let url = &self.text[bounds[0] as usize..bounds[1] as usize];
+        let Span { number, start, end } = self.rows[index];
         Item {
             number,
-            url,
-            text: &self.text,
-            cell_bounds: &bounds[1..],
+            url: &self.text[start as usize..end as usize],
+            chunk: self,
+            index,
         }
     }
 
@@ -97,14 +105,15 @@ impl Chunk {
         self.problems.clear();
         self.text.clear();
         self.rows.clear();
-        self.bounds.clear();
-        self.bounds.push(0);
+        self.cells.clear();
+        self.first_cells.clear();
     }
 
     #[inline(always)]
-    fn push_field(&mut self, field: &[u8]) {
-        self.text.extend_from_slice(field);
-        self.bounds.push(self.text.len() as u32);
+    fn push_text(&mut self, text: &[u8]) -> Range<u32> {
+        let start = self.text.len() as u32;
+        self.text.extend_from_slice(text);
+        start..self.text.len() as u32
     }
 }
 
@@ -128,10 +137,8 @@ impl RowSink {
         keeps_cells: bool,
         send: impl FnMut(Chunk) -> Chunk + Send + 'static,
     ) -> Self {
-        let mut chunk = Chunk::default();
-        chunk.reset(Arc::default());
         Self {
-            chunk,
+            chunk: Chunk::default(),
             chunk_weight,
             keeps_cells,
             first: None,
@@ -167,18 +174,45 @@ impl RowSink {
         url: &[u8],
         cells: impl IntoIterator<Item = &'a [u8]>,
     ) {
-        self.chunk
-            .rows
-            .push((number, self.chunk.bounds.len() as u32 - 1));
-        self.chunk.push_field(url);
+        let chunk = &mut self.chunk;
+        let Range { start, end } = chunk.push_text(url);
+        chunk.rows.push(Span { number, start, end });
         if self.keeps_cells {
-            cells
-                .into_iter()
-                .for_each(|cell| self.chunk.push_field(cell));
+            chunk
+                .first_cells
+                .resize(chunk.rows.len(), chunk.cells.len());
+            for cell in cells {
+                let cell = chunk.push_text(cell);
+                chunk.cells.push(cell);
+            }
         }
-        if self.chunk.rows.len() >= self.chunk_weight
-            || self.chunk.text.len() >= self.chunk_weight * ROW_BYTES
-        {
+        self.flush_if_full();
+    }
+
+    /// Takes rows that lie in order in `text`, with one copy for each chunk.
+    pub(super) fn push_spans(&mut self, text: &[u8], mut spans: &[Span]) {
+        while let [first, more @ ..] = spans {
+            let (chunk, from) = (&mut self.chunk, first.start);
+            let bytes_left = self.chunk_weight * ROW_BYTES - chunk.text.len();
+            let fitting = more.partition_point(|span| ((span.end - from) as usize) < bytes_left);
+            let taken;
+            (taken, spans) =
+                spans.split_at((1 + fitting).min(self.chunk_weight - chunk.rows.len()));
+            let to = chunk
+                .push_text(&text[from as usize..taken[taken.len() - 1].end as usize])
+                .start;
+            chunk.rows.extend(taken.iter().map(|span| Span {
+                number: span.number,
+                start: span.start - from + to,
+                end: span.end - from + to,
+            }));
+            self.flush_if_full();
+        }
+    }
+
+    #[inline(always)]
+    fn flush_if_full(&mut self) {
+        if self.chunk.weight() >= self.chunk_weight {
             self.flush();
         }
     }

@@ -65,7 +65,7 @@ pub fn write(out: &mut impl Write, cells: Cells, comparison: &Comparison) -> io:
                         &mut row,
                         flipped.list,
                         flipped.item,
-                        Some(flipped.url),
+                        Some(&flipped.url),
                         |row| ours(row, agent, [flip.old, flip.new]),
                     );
                 }

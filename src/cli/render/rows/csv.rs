@@ -52,7 +52,7 @@ impl Cells {
         out: &mut Vec<u8>,
         list: &List,
         item: Item,
-        page: Option<ResolvedUrl>,
+        page: Option<&ResolvedUrl>,
         ours: impl FnOnce(&mut Vec<u8>),
     ) {
         let write_own = |out: &mut Vec<u8>, cell: &[u8]| match page {
@@ -97,8 +97,8 @@ impl RowFormat for CsvRows {
     fn write(&self, out: &mut Vec<u8>, row: &Row) {
         self.cells.list_row(
             out,
-            row.list,
-            row.item,
+            row.list(),
+            row.item(),
             row.answer.map(|(page, _)| page),
             |out| {
                 let rule = row.answer.and_then(|(_, decision)| decision.rule);

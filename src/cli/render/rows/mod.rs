@@ -39,7 +39,7 @@ impl Row<'_> {
                 _,
             )) => out.extend_from_slice(whole),
             Some((page, _)) => page.shown.iter().for_each(|piece| escape(out, piece)),
-            None => escape(out, &redacted(self.item.url, redact)),
+            None => escape(out, &redacted(self.item().url, redact)),
         }
     }
 }
