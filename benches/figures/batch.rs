@@ -49,6 +49,20 @@ pub fn race(bench: &Bench, files: &[String]) {
     );
 }
 
+fn workbook(urls: &str) -> Vec<u8> {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet
+        .write_row(0, 0, ["Address", "Status Code", "Title"])
+        .unwrap();
+    for (row, url) in (1..).zip(urls.lines()) {
+        sheet
+            .write_row(row, 0, [url, "200", "A page title"])
+            .unwrap();
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
 pub fn formats(bench: &Bench) {
     let file = robots(6, 40, 20);
     let paths = paths(file.as_bytes(), DISTINCT / 2);
@@ -69,6 +83,7 @@ pub fn formats(bench: &Bench) {
         "Address,Status Code,Title\r\n".to_owned()
             + &tenfold(&paths, &format!("\"{ORIGIN}"), "\",200,A page title\r\n"),
     );
+    bench.file("export.xlsx", workbook(&tenfold(&paths, ORIGIN, "\n")));
     let entries = tenfold(
         &escaped,
         &format!("  <url>\n    <loc>{ORIGIN}"),
@@ -98,6 +113,7 @@ pub fn formats(bench: &Bench) {
         "urls --format csv",
         "export.csv",
         "export.csv --format csv",
+        "export.xlsx",
         "sitemap.xml",
         &fetched,
         "accented",

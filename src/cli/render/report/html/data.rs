@@ -100,30 +100,42 @@ impl<'a> Writer<'a> {
                 .map(|contents| self.once(out, &BASE64_STANDARD.encode(contents.robots.bytes())));
             // On an intricate file, each of these two searches can take half a second.
             let dialect = self.dialect;
-            let (change, findings) = std::thread::scope(|scope| {
+            let (changes, findings) = std::thread::scope(|scope| {
                 let linting =
                     scope.spawn(|| json(&findings_data(&Findings::of(&retrieval, dialect))));
-                let change = VersionChange::new(self.store, origin, version.number, dialect);
-                (change, linting.join().expect("linting ends"))
+                (
+                    self.changes(row, version.number),
+                    linting.join().expect("linting ends"),
+                )
             });
-            let changes = match change? {
-                Some(change) if change.matters() => alerts::summary(&change),
-                Some(VersionChange {
-                    access: Some((baseline, _)),
-                    ..
-                }) => vec![format!("The same rules as version {baseline}")],
-                _ => Vec::new(),
-            };
             data.versions.push(VersionData {
                 is_last_good: Some(version.number) == last_good_number,
                 cause: retrieval.explanation().map(|why| why.advised()),
-                changes,
+                changes: changes?,
                 body: body.transpose()?,
                 findings: self.once(out, &findings?)?,
                 version: version.as_of(self.now),
             });
         }
         element(out, &format!("origin-{index}"), &json(&data)?)
+    }
+
+    /// What a version changed, in sentences.
+    fn changes(&self, row: &OriginState, number: u32) -> Result<Vec<String>> {
+        let sentences = |change: &VersionChange| match &change.access {
+            _ if change.matters() => alerts::summary(change),
+            Some((baseline, _)) => vec![format!("The same rules as version {baseline}")],
+            None => Vec::new(),
+        };
+        if let Some(untold) = row
+            .changes
+            .iter()
+            .find(|change| change.version.number == number)
+        {
+            return Ok(sentences(untold));
+        }
+        let change = VersionChange::new(self.store, &row.origin, number, self.dialect)?;
+        Ok(change.iter().flat_map(sentences).collect())
     }
 
     /// Writes an element unless an equal one is there, and returns its id.
