@@ -47,6 +47,36 @@ fn mark(
     }
 }
 
+/// Calls `visit` with each position at which `test` holds, until it gives None.
+#[inline(always)]
+pub fn each(
+    bytes: &[u8],
+    test: impl Fn(u8) -> bool,
+    mut visit: impl FnMut(usize) -> Option<()>,
+) -> Option<()> {
+    let Some(last) = bytes.len().checked_sub(LANES) else {
+        return (0..bytes.len())
+            .filter(|&at| test(bytes[at]))
+            .try_for_each(visit);
+    };
+    for start in (0..bytes.len()).step_by(4 * LANES) {
+        let marks = |block: usize| {
+            let (wanted, mut marked) = (start + block * LANES, [0; LANES]);
+            let from = wanted.min(last);
+            for (mark, &byte) in marked.iter_mut().zip(&bytes[from..from + LANES]) {
+                *mark = u8::from(test(byte)).wrapping_neg();
+            }
+            u64::from(u8x16::from_array(marked).to_bitmask()) >> (wanted - from) << (block * LANES)
+        };
+        let mut found = marks(0) | marks(1) | marks(2) | marks(3);
+        while found != 0 {
+            visit(start + found.trailing_zeros() as usize)?;
+            found &= found - 1;
+        }
+    }
+    Some(())
+}
+
 /// `==`, without a call into the C library for up to 32 bytes. That call is slowest on no bytes at all.
 #[inline(always)]
 pub fn same(left: &[u8], right: &[u8]) -> bool {
@@ -147,6 +177,16 @@ mod tests {
             let expected =
                 Vec::from_iter((0..text.len() as u32).filter(|&at| text[at as usize] < 2));
             assert_eq!(positions(&text, 0, 1, &mut room), expected);
+            let mut visited = Vec::new();
+            each(
+                &text,
+                |byte| byte < 2,
+                |at| {
+                    visited.push(at as u32);
+                    Some(())
+                },
+            );
+            assert_eq!(visited, expected);
             let first = expected.first().map(|&at| at as usize);
             assert_eq!(
                 [find_either::<1>(&text, 0, 1), find_either::<4>(&text, 0, 1)],

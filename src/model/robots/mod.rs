@@ -36,7 +36,7 @@ pub use index::Trie;
 pub use line::{Line, Record, is_invisible, lines};
 pub use matches::Matches;
 pub use meaning::Meaning;
-pub use normalise::NormalisedPath;
+pub use normalise::{NormalisedPath, is_normalised_escape};
 pub use pattern::Pattern;
 pub use rule::{Directive, Entry, Precedence, Rule, Verdict};
 pub use rule_set::{ROBOTS_PATH, RuleSet, Ruling};

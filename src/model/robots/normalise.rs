@@ -3,9 +3,10 @@
 
 use std::borrow::Cow;
 
-use percent_encoding::{percent_decode, percent_encode_byte};
+use percent_encoding::percent_encode_byte;
 
 use super::dialect::Dialect;
+use crate::model::scan;
 
 /// The path and query of a URL, in the form that rules are matched against.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,55 +41,66 @@ impl Dialect {
 
     fn normalise(self, text: &[u8], keep_stars: bool) -> Cow<'_, [u8]> {
         let escapes = |byte: u8| self.escapes(byte) && !(keep_stars && byte == b'*');
-        let Some(first) = text.iter().position(|&byte| byte == b'%' || escapes(byte)) else {
-            return text.into();
-        };
-        let mut normalised = Vec::with_capacity(text.len() + 8);
-        normalised.extend_from_slice(&text[..first]);
-        let mut at = first;
-        while let Some(&written) = text.get(at) {
-            let (byte, escaped) = match unescape(&text[at..]) {
-                Some(byte) => {
-                    at += 2;
-                    // Unescaped after a stray `%`, a hex digit would start an escape that was never written.
-                    let makes_escape = byte.is_ascii_hexdigit() && ends_in_open_escape(&normalised);
-                    (
-                        byte,
-                        self == Self::Google || !is_unreserved(byte) || makes_escape,
-                    )
+        let may_change = |byte: u8| (byte == b'%') | Self::Rfc.escapes(byte);
+        // `normalised` stands for the text up to `done`.
+        let (mut normalised, mut done) = (Vec::new(), 0);
+        scan::each(text, may_change, |at| {
+            let escape = unescape(&text[at..]).filter(|_| !is_normalised_escape(&text[at..]));
+            if escape.is_some() || escapes(text[at]) {
+                normalised.reserve(text.len() - done + 8);
+                normalised.extend_from_slice(&text[done..at]);
+                // Unescaped after a stray `%`, a hex digit would start an escape that was never written.
+                let makes_escape =
+                    |byte: u8| byte.is_ascii_hexdigit() && ends_in_open_escape(&normalised);
+                match escape {
+                    Some(byte)
+                        if self == Self::Rfc && is_unreserved(byte) && !makes_escape(byte) =>
+                    {
+                        normalised.push(byte)
+                    }
+                    _ => normalised.extend_from_slice(
+                        percent_encode_byte(escape.unwrap_or(text[at])).as_bytes(),
+                    ),
                 }
-                None => (written, escapes(written)),
-            };
-            if escaped {
-                normalised.extend_from_slice(percent_encode_byte(byte).as_bytes());
-            } else {
-                normalised.push(byte);
+                done = at + if escape.is_some() { 3 } else { 1 };
             }
-            at += 1;
+            Some(())
+        });
+        if done == 0 {
+            return text.into();
         }
+        normalised.extend_from_slice(&text[done..]);
         normalised.into()
     }
 
-    /// Whether a raw `byte` is compared in its escaped form.
+    /// Whether a raw `byte` is compared in its escaped form. It has no branch on the byte.
+    #[inline(always)]
     fn escapes(self, byte: u8) -> bool {
         match self {
             Self::Google => !byte.is_ascii(),
-            Self::Rfc => matches!(
-                byte,
-                0..=b' ' | 0x7F.. | b'"' | b'\'' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}' | b'*' | b'$'
-            ),
+            Self::Rfc => b"\"'<>\\^`{|}*$\x7F"
+                .iter()
+                .fold(!byte.is_ascii() | (byte <= b' '), |found, &other| {
+                    found | (byte == other)
+                }),
         }
     }
 }
 
+/// Whether `text` starts with an escape that every dialect leaves as it stands.
+#[inline]
+pub fn is_normalised_escape(text: &[u8]) -> bool {
+    unescape(text)
+        .is_some_and(|byte| !is_unreserved(byte) && !text[1..3].iter().any(u8::is_ascii_lowercase))
+}
+
 /// The byte that a leading `%XX` stands for.
+#[inline]
 fn unescape(text: &[u8]) -> Option<u8> {
-    match text {
-        [b'%', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
-            percent_decode(text).next()
-        }
-        _ => None,
-    }
+    let &[b'%', high, low, ..] = text else {
+        return None;
+    };
+    Some((char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8)
 }
 
 fn ends_in_open_escape(text: &[u8]) -> bool {

@@ -4,7 +4,7 @@ use percent_encoding::{CONTROLS, percent_encode};
 use rustc_hash::FxHashMap;
 use url::Position;
 
-use super::shortcut::{Form, Split};
+use super::shortcut::Split;
 use super::{Target, UrlError, as_text};
 use crate::model::robots::{Dialect, NormalisedPath};
 
@@ -98,7 +98,7 @@ impl<L: Locator> Resolver<L> {
                 .map_or([b"", text], |shown| [shown, split.rest]),
             split.path,
         );
-        if split.form == Form::Unescaped {
+        if split.needs_escapes {
             self.escaped.clear();
             percent_encode(path, CONTROLS)
                 .for_each(|piece| self.escaped.extend_from_slice(piece.as_bytes()));
@@ -108,8 +108,8 @@ impl<L: Locator> Resolver<L> {
             ResolvedUrl {
                 shown,
                 path,
-                is_plain: split.form != Form::Unescaped,
-                is_normalised: split.form == Form::Normalised,
+                is_plain: !split.needs_escapes,
+                is_normalised: split.is_normalised,
             },
             place,
         ))
@@ -194,7 +194,8 @@ mod tests {
     fn the_shortcuts_always_agree_with_the_parser() {
         const STARTS: &str = "https://example.com|http://EXAMPLE.com:80|https://[::1]:8|example.com|localhost:3||\
                               HTTP://a.example|ftp://a.example|https://jo:pw@a.example|https://|0x7f.1|a.example?|https://a\"b.example";
-        const PIECES: &str = "/|/|/|a|b|.|..|%2e|%2E|%7e|?|@|:|#|é|\u{a0}|\u{202e}";
+        const PIECES: &str =
+            "/|/|/|a|b|.|..|%2e|%2E|%7e|%7E|%|%2F|%C3|%c3|4|~|!|'|?|@|:|#|é|\u{a0}|\u{202e}";
         let [starts, pieces] = [STARTS, PIECES].map(|all| all.split('|').collect::<Vec<_>>());
         let (mut rng, mut resolver, mut taken) =
             (fastrand::Rng::with_seed(2), Resolver::new(Origins), 0);

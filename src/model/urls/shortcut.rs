@@ -3,21 +3,11 @@
 //! Parsing costs several times as much as matching. A list repeats its origins, so each is parsed
 //! once, and a path of plain bytes is taken as it stands.
 
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 
 use crate::model::limits;
+use crate::model::robots::is_normalised_escape;
 use crate::model::scan;
-
-/// How close a path is to the form that is matched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// The parser and every dialect would leave it as it stands.
-    Normalised,
-    /// The parser would.
-    Parsed,
-    /// The parser would only escape what is not ASCII.
-    Unescaped,
-}
 
 /// A URL cut in two where its path starts.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +19,10 @@ pub struct Split<'a> {
     pub rest: &'a [u8],
     /// The rest without its fragment.
     pub path: &'a [u8],
-    pub form: Form,
+    /// Whether the parser would escape what is not ASCII in it. It would change nothing else.
+    pub needs_escapes: bool,
+    /// Whether every dialect would then leave it as it stands.
+    pub is_normalised: bool,
 }
 
 impl<'a> Split<'a> {
@@ -41,35 +34,26 @@ impl<'a> Split<'a> {
         let (origin, rest) = url.split_at(likely.map(<[u8]>::len).or_else(|| path_start(url))?);
         let is_likely = likely.is_some();
         // Before `//` stands an unusual scheme, or nothing; both are for the parser.
-        if url.len() > limits::URL || rest.starts_with(b"//") {
+        if url.len() > limits::URL || rest.starts_with(b"//") && !origin.contains(&b'/') {
             return None;
         }
-        if !scan::any_pair(rest, |a, b| is_unusual(b) | (a == b'/') & (b == b'.')) {
-            return Some(Self {
-                origin,
-                is_likely,
-                rest,
-                path: rest,
-                form: Form::Normalised,
-            });
-        }
-        if scan::any(rest, needs_parser) || may_hold_dot_segment(rest) {
-            return None;
-        }
-        let form = if rest.is_ascii() {
-            Form::Parsed
-        } else {
-            Form::Unescaped
-        };
-        let is_clean = form == Form::Parsed
-            || str::from_utf8(rest).is_ok_and(|text| super::trim(text).len() == text.len());
-        is_clean.then(|| Self {
+        let mut split = Self {
             origin,
             is_likely,
             rest,
-            path: &rest[..memchr(b'#', rest).unwrap_or(rest.len())],
-            form,
-        })
+            path: rest,
+            needs_escapes: false,
+            is_normalised: true,
+        };
+        let may_end_dot_segment = |a: u8, b: u8| (a == b'.') & ((b == b'/') | (b == b'?'));
+        if scan::any_pair(rest, |a, b| is_unusual(b) | may_end_dot_segment(a, b))
+            || rest.ends_with(b".")
+        {
+            let (length, needs_escapes, is_normalised) = inspect(rest)?;
+            (split.path, split.needs_escapes, split.is_normalised) =
+                (&rest[..length], needs_escapes, is_normalised);
+        }
+        Some(split)
     }
 
     /// The home page of the origin, if the text before the path is an origin and nothing else.
@@ -92,16 +76,38 @@ fn path_start(url: &[u8]) -> Option<usize> {
     Some(host + memchr(b'/', &url[host..])?)
 }
 
-/// Whether a byte is ASCII that the URL parser may escape, drop or replace.
-#[inline(always)]
-fn needs_parser(b: u8) -> bool {
-    let is_either = |one: u8, other: u8| (b == one) | (b == other);
-    (b <= b' ')
-        | is_either(b'"', 0x7F)
-        | is_either(b'<', b'>')
-        | is_either(b'\\', b'^')
-        | is_either(b'\'', b'`')
-        | is_either(b'{', b'}')
+/// The length of the path in `rest`, whether it needs escapes, and whether it is normalised.
+/// None if it is for the parser.
+#[inline(never)]
+fn inspect(rest: &[u8]) -> Option<(usize, bool, bool)> {
+    let (mut length, mut needs_escapes, mut is_normalised) = (rest.len(), false, true);
+    scan::each(
+        rest,
+        |b| is_unusual(b) | (b == b'.'),
+        |at| {
+            match rest[at..] {
+                [b'.'] | [b'.', b'/' | b'?' | b'#', ..]
+                    if matches!(rest[..at], [.., b'/'] | [.., b'/', b'.']) =>
+                {
+                    return None;
+                }
+                [b'%', b'2', b'e' | b'E', ..] if matches!(rest[..at], [.., b'/' | b'.']) => {
+                    return None;
+                }
+                [b'%', ..] => is_normalised &= is_normalised_escape(&rest[at..]),
+                [0x80..=0xFF, ..] => needs_escapes = true,
+                [b'#', ..] => length = length.min(at),
+                [b'*' | b'$' | b'|', ..] => is_normalised = false,
+                [b'\'', ..] if memchr(b'?', &rest[..at]).is_none() => is_normalised = false,
+                [b'.' | b'!' | b'~', ..] => {}
+                _ => return None,
+            }
+            Some(())
+        },
+    )?;
+    let is_clean = !needs_escapes
+        || str::from_utf8(rest).is_ok_and(|text| super::trim(text).len() == text.len());
+    is_clean.then_some((length, needs_escapes, is_normalised))
 }
 
 /// Holds for all that the parser or a dialect might change, and for `!` and `~` too, as ranges
@@ -115,9 +121,4 @@ fn is_unusual(b: u8) -> bool {
         | (b == b'`')
         | (b | 2 == b'>')
         | (b | 2 == b'^')
-}
-
-fn may_hold_dot_segment(path: &[u8]) -> bool {
-    memchr_iter(b'/', path)
-        .any(|at| matches!(path[at + 1..], [b'.', ..] | [b'%', b'2', b'e' | b'E', ..]))
 }
