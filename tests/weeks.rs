@@ -384,3 +384,16 @@ fn a_40_day_outage_alerts_at_each_stage_and_when_it_ends() {
         ]
     );
 }
+
+#[test]
+fn an_outage_that_turns_into_a_403_is_no_recovery() {
+    let mut world = World::new();
+    world.check(0, blocking("/a"));
+    world.check(1, reply(503, &[], ""));
+    let report = world.check(2, reply(403, &[], ""));
+    let events = report.events(Channel::Report);
+    assert_eq!(
+        Vec::from_iter(events.iter().map(|(_, event)| event.urgency())),
+        [Urgency::Changed]
+    );
+}

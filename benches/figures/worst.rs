@@ -180,6 +180,7 @@ pub fn worst(bench: &Bench) {
             "edit old -a @all --block /*.pdf",
             "edit old -a @ai --block /*",
             "diff old new --format csv",
+            "diff old new --urls urls",
             "diff old new --format markdown",
             "crawlers / -f old --json",
             "assert expect old",

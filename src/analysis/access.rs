@@ -26,10 +26,7 @@ pub enum SiteAccess {
 
 impl SiteAccess {
     pub fn of(selection: Option<Selection>, dialect: Dialect, budget: &mut Budget) -> Self {
-        let mut rules = selection
-            .iter()
-            .flat_map(Selection::groups)
-            .flat_map(|group| &group.rules);
+        let mut rules = selection.iter().flat_map(|own| own.rules());
         if !rules.any(|rule| rule.directive == Directive::Disallow) {
             return Self::Open;
         }

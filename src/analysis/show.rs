@@ -121,10 +121,7 @@ fn merged(groups: &Groups) -> Option<Vec<Section<'_>>> {
         <= MOST_MERGED_RULES)
         .then(|| {
             let section = |selections: &Vec<_>| {
-                let rules = Selection::groups(&selections[0])
-                    .flat_map(|group| &group.rules)
-                    .cloned()
-                    .collect();
+                let rules = Selection::rules(selections[0]).cloned().collect();
                 Section::new(selections.iter().flat_map(Selection::agents), rules)
             };
             alike.iter().map(section).collect()

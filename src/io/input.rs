@@ -83,6 +83,13 @@ pub fn decoded<R: Read>(reader: R, declared: Option<&'static Encoding>) -> impl 
         .build(reader)
 }
 
+/// All the bytes, or None if there are more than `most`.
+pub fn read_within(reader: impl Read, most: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let length = reader.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((length <= most).then_some(bytes))
+}
+
 /// Unpacks gzip, and passes all else through.
 pub fn unzipped<'a>(reader: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
     const MAGIC: &[u8] = b"\x1F\x8B";

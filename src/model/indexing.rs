@@ -1,7 +1,7 @@
 //! The directives of a robots meta tag or an X-Robots-Tag header. One parser reads both.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::tz::Offset;
 use serde::Serialize;
 
 use super::crawlers::{Crawler, KnownCrawler};
@@ -25,8 +25,6 @@ const WITH_VALUE: [&str; 4] = [
     "max-video-preview",
     EXPIRY,
 ];
-/// What gets pasted around a directive or a name, from a word processor or a server's settings.
-const QUOTES: [char; 10] = ['"', '\'', '`', '\\', '“', '”', '„', '‘', '’', '″'];
 /// No crawler's token is near this long.
 const LONGEST_ADDRESSEE: usize = 256;
 /// The addressee that stands for every crawler.
@@ -47,9 +45,9 @@ pub struct PageDirective {
     /// A crawler's token in lower case, or [`EVERYONE`].
     #[serde(skip)]
     pub addressee: String,
-    /// It is in stray quotes, or addressed to a list of names. No operator says that it reads that.
+    /// For one that only [`garbled_noindex`] finds: what the page has.
     #[serde(skip)]
-    pub is_garbled: bool,
+    pub garbled: Option<String>,
 }
 
 fn known<const N: usize>(names: [&'static str; N], word: &str) -> Option<&'static str> {
@@ -66,36 +64,6 @@ fn token(name: &str) -> String {
 
 /// Reads one header line, or the content of the meta tag for `addressee`.
 pub fn parse(text: &str, source: Carrier, addressee: &str, mut found: impl FnMut(PageDirective)) {
-    parse_as_written(text, source, addressee, &mut found);
-    let is_joint = |c: char| QUOTES.contains(&c) || matches!(c, ',' | ';' | ' ');
-    if text.contains(QUOTES) || addressee.trim().contains(is_joint) {
-        parse_as_written(
-            &text.replace(QUOTES, " "),
-            source,
-            addressee,
-            &mut |meant| {
-                for name in meant
-                    .addressee
-                    .split(is_joint)
-                    .filter(|name| !name.is_empty())
-                {
-                    found(PageDirective {
-                        addressee: name.to_owned(),
-                        is_garbled: true,
-                        ..meant.clone()
-                    });
-                }
-            },
-        );
-    }
-}
-
-fn parse_as_written(
-    text: &str,
-    source: Carrier,
-    addressee: &str,
-    found: &mut impl FnMut(PageDirective),
-) {
     let mut addressee = token(addressee);
     let mut pieces = text.split([',', ';']).peekable();
     while let Some(mut piece) = pieces.next() {
@@ -109,7 +77,7 @@ fn parse_as_written(
                     value,
                     source,
                     addressee: addressee.clone(),
-                    is_garbled: false,
+                    garbled: None,
                 })
             };
             let mut words = words.split_whitespace();
@@ -140,6 +108,53 @@ fn parse_as_written(
                 }
                 None if source == Carrier::Header => (addressee, piece) = (token(label), rest),
                 None => break,
+            }
+        }
+    }
+}
+
+/// Reads only the words of what [`parse`] reads, and gives a `noindex` for each name that one may be meant for.
+///
+/// This finds those in stray quotes or for a list of names, which no operator says that it reads.
+pub fn garbled_noindex(
+    text: &str,
+    source: Carrier,
+    addressee: &str,
+    written: impl Fn() -> String,
+    mut found: impl FnMut(PageDirective),
+) {
+    let is_joint = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | ':');
+    let mut names = Vec::from_iter(addressee.split(is_joint));
+    let heeds_labels = names.iter().any(|name| name.eq_ignore_ascii_case(EVERYONE));
+    let mut words = text
+        .split(is_joint)
+        .flat_map(|word| word.split_inclusive(':'))
+        .filter(|word| !word.is_empty());
+    let mut unknown = Vec::new();
+    while let Some(written_word) = words.next() {
+        let word = written_word.trim_end_matches(':');
+        if let Some(name) = known(PLAIN, word) {
+            let meant = if matches!(name, "noindex" | "none") {
+                std::mem::take(&mut names)
+            } else {
+                Vec::new()
+            };
+            for addressee in meant.into_iter().filter(|name| !name.is_empty()).map(token) {
+                found(PageDirective {
+                    name,
+                    value: None,
+                    source,
+                    addressee,
+                    garbled: Some(written()),
+                });
+            }
+            unknown.clear();
+        } else if known(WITH_VALUE, word).is_some() {
+            words.find(|value| *value != ":");
+        } else if heeds_labels && !word.starts_with(|c: char| c.is_ascii_digit()) {
+            unknown.push(word);
+            if written_word.ends_with(':') {
+                names = std::mem::take(&mut unknown);
             }
         }
     }
@@ -181,7 +196,7 @@ impl PageDirective {
     /// The date of an `unavailable_after`, in ISO 8601, RFC 822 or RFC 850.
     fn expiry(&self) -> Option<Timestamp> {
         let text = self.value.as_deref().filter(|_| self.name == EXPIRY)?;
-        let civil = || format!("{}Z", text.parse::<DateTime>().ok()?).parse().ok();
+        let civil = || Offset::UTC.to_timestamp(text.parse().ok()?).ok();
         let mail = || {
             // The day's name is often wrong, and says nothing more.
             let date = text.trim_start_matches(|c: char| !c.is_ascii_digit());

@@ -131,3 +131,30 @@ fn a_closed_site_never_looks_fine() {
         .prints("Googlebot is blocked from the whole site");
     assert_eq!(page.out.matches("default-src 'none'").count(), 1);
 }
+
+#[test]
+fn origins_share_an_alert_only_if_just_their_line_numbers_differ() {
+    for (above, alerts) in [("# moved", 1), ("Sitemap: http://a.test/map.xml", 2)] {
+        let is_later = Arc::new(AtomicBool::new(false));
+        let later = Arc::clone(&is_later);
+        let web = Web::new(move |host, _| match host {
+            _ if !later.load(Ordering::Relaxed) => ok(RULES),
+            "a.test" => ok(CLOSED),
+            _ => ok(format!("{above}\n{CLOSED}")),
+        });
+        let folder = Folder::new();
+        let report = || {
+            web.run(&[
+                "report",
+                "http://a.test",
+                "http://www.a.test",
+                "--alerts",
+                "--store",
+                &folder.path("store"),
+            ])
+        };
+        report().exits(0);
+        is_later.store(true, Ordering::Relaxed);
+        assert_eq!(report().exits(1).out.lines().count(), alerts);
+    }
+}

@@ -92,6 +92,8 @@ fn each_note_appears_only_when_it_bears_on_the_verdict() {
         (all, "Bytespider", "/b", &[]),
         (all, "Google-Extended", "/", &["control-token"]),
         (all, "x", "/robots.txt", &["robots-url"]),
+        (all, "x", "//example.com/a", &["path-like-url"]),
+        (all, "x", "//b/a", &[]),
     ] {
         let found = check(robots, agent, path, &["--json"]).json();
         let codes: Vec<_> = found["notes"]

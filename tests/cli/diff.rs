@@ -225,3 +225,38 @@ fn a_migration_is_ranked_by_rule_and_has_a_row_for_each_flip() {
     assert!(csv.starts_with("URL,Clicks,agent,old_verdict,old_line,old_rule,new_verdict,new_line,new_rule\n/a/1,5,x,blocked,2,Disallow: /a,allowed,,\n"), "{csv}");
     assert_eq!(csv.lines().count(), 7);
 }
+
+#[test]
+fn the_delay_that_counts_is_the_first_number() {
+    let [old, new] = [5, 60].map(|seconds| {
+        format!(
+            "User-agent: a\nCrawl-delay: soon\nCrawl-delay: {seconds}\nCrawl-delay: 1\nAllow: /"
+        )
+    });
+    diff(&old, &new, &[]).prints("Crawl-delay is now 60, and was 5");
+}
+
+#[test]
+fn urls_are_held_to_hundreds_of_crawlers_that_share_a_huge_group() {
+    let each = |make: &dyn Fn(usize) -> String| (0..300).map(make).collect::<String>();
+    let shared: String = (0..2000)
+        .map(|n| format!("Disallow: /shared/{n}/\n"))
+        .collect();
+    let old = each(&|n| format!("User-agent: b{n}\nAllow: /new/{n}\n"))
+        + &each(&|n| format!("User-agent: b{n}\n"))
+        + &shared;
+    let folder = Folder::new();
+    let list = folder.file("list.txt", "/new/299\n/shared/5/\n");
+    let found = diff(
+        &old,
+        &format!("{old}Disallow: /new\n"),
+        &["--urls", &list, "--json"],
+    )
+    .exits(1)
+    .json();
+    let [flip] = &found["urls"]["flips"].as_array().unwrap()[..] else {
+        panic!("{}", found["urls"])
+    };
+    // The rules of b2, b29 and b299 allow it.
+    assert_eq!(flip["agents"].as_array().unwrap().len(), 297);
+}

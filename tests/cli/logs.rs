@@ -372,3 +372,32 @@ fn bots_that_share_a_huge_group_keep_their_own_rules() {
     );
     assert_eq!(counts, vec![json!([2, 1]); 60]);
 }
+
+#[test]
+fn a_json_log_may_change_the_names_of_its_time_and_path() {
+    let entry = |fields: &str| format!("{{{fields},\"http_user_agent\":\"GPTBot/1.0\"}}\n");
+    let log =
+        entry(r#""time_local":"01/Dec/2026:10:00:00 +0000","request":"GET /robots.txt HTTP/1.1""#)
+            + &entry(r#""time_iso8601":"2026-12-01T10:00:01Z","request":"GET /a HTTP/1.1""#)
+            + &entry(r#""time_iso8601":"2026-12-01T10:00:02Z","request_uri":"/b","request":"GET""#);
+    let found = logs(&log, &["--since", "2026-12-01", "--json"])
+        .exits(1)
+        .json();
+    assert_eq!(
+        [&found["requests"], &found["crawlers"][0]["disallowed"]],
+        [3, 2]
+    );
+    logs(&log, &["--until", "2026-11-30"]).refuses("no request is from the time");
+    logs(&log, &["-a", "ClaudeBot"])
+        .exits(0)
+        .prints("made any request");
+}
+
+#[test]
+fn a_line_just_past_the_limit_is_unreadable_wherever_it_falls() {
+    let long = get("/a", &"x".repeat(robotest::model::limits::RECORD));
+    let log = (0..4)
+        .map(|n| get("/b", "GPTBot/1.0").repeat(700 * n + 1) + &long)
+        .collect::<String>();
+    assert_eq!(logs(log, &["--json"]).json()["unreadable"], 4);
+}

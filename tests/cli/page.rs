@@ -297,6 +297,44 @@ fn a_garbled_noindex_is_no_pass() {
     for (response, code) in [
         (html("<meta name=”robots” content=”noindex, nofollow”>"), 3),
         (html("<meta name=robots content=“none”>"), 3),
+        (html("<meta name=“robots” content=“follow, noindex”>"), 3),
+        (html("<meta name=\"robots content=\"noindex\">"), 3),
+        (html("<meta name=robots content=noindex/>"), 3),
+        (html("<meta name=robots content='googlebot: noindex'>"), 3),
+        (
+            html("<meta name='bingbot|\ngooglebot' content=«noindex»>"),
+            3,
+        ),
+        (
+            tagged(&["X-Robots-Tag: googlebot, bingbot: noindex"], "<p>"),
+            3,
+        ),
+        (
+            tagged(&["X-Robots-Tag: \"googlebot\" \"bingbot\": noindex"], "<p>"),
+            3,
+        ),
+        (
+            tagged(
+                &["X-Robots-Tag: unavailable_after: 25 Jun 2999 15:00:00 GMT, 'none'"],
+                "<p>",
+            ),
+            3,
+        ),
+        (
+            tagged(
+                &["X-Robots-Tag: googlebot: nofollow, bingbot: noindex"],
+                "<p>",
+            ),
+            0,
+        ),
+        (
+            tagged(&["X-Robots-Tag: 'max-image-preview' : none"], "<p>"),
+            0,
+        ),
+        (
+            html("<meta name=description content='googlebot: noindex'>"),
+            0,
+        ),
         (html("<meta name='bingbot, googlebot' content=noindex>"), 3),
         (tagged(&["X-Robots-Tag: \"noindex\""], "<p>"), 3),
         (tagged(&["X-Robots-Tag: 'googlebot: noindex'"], "<p>"), 3),

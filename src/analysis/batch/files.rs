@@ -11,7 +11,7 @@ use super::shared_rules::{RulesCache, SharedRules};
 use crate::analysis::check::OwnedDecision;
 use crate::analysis::check::{Note, PackedRules};
 use crate::io::http::{Failure, Fetcher, LocalFault, Supplier};
-use crate::io::source::{Location, NoRules, Retrieval, Unreadable};
+use crate::io::source::{Location, NoRules, Retrieval};
 use crate::io::sync::lock;
 use crate::model::crawlers::Crawler;
 use crate::model::urls::Origin;
@@ -264,13 +264,6 @@ impl RobotsFiles {
         let notes = Note::for_any_path(retrieval, &self.crawlers)
             .into_iter()
             .map(Notice::Note);
-        let explanation = retrieval
-            .explanation()
-            .filter(|_| retrieval.is_undetermined());
-        let unreadable = explanation.map(|explanation| Unreadable {
-            location: retrieval.source.clone().into(),
-            explanation,
-        });
         let rules = FileRules {
             file_id: file.id,
             shared: self
@@ -281,7 +274,9 @@ impl RobotsFiles {
         };
         file.settle(
             rules,
-            notes.chain(unreadable.map(Notice::Unreadable)).collect(),
+            notes
+                .chain(retrieval.unreadable().map(Notice::Unreadable))
+                .collect(),
         );
     }
 

@@ -18,7 +18,7 @@ mod worker;
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::RecvTimeoutError;
+
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub use inputs::Inputs;
 pub use notice::Notice;
 pub use summary::{Blocker, Counts, Summary};
 
-use self::queue::Queue;
+use self::queue::{NoJob, Queue};
 use self::summary::Blockers;
 use self::worker::{Job, Worker};
 use crate::analysis::check::Decision;
@@ -227,8 +227,8 @@ impl Run {
         while self.take_unfinished().is_none() {
             match self.queue.take(&mut self.worker, Some(deadline)) {
                 Ok(job) => notices.extend(self.collect(job).notices),
-                Err(RecvTimeoutError::Disconnected) => return (notices, true),
-                Err(RecvTimeoutError::Timeout) => break,
+                Err(NoJob::Ended) => return (notices, true),
+                Err(NoJob::TimedOut) => break,
             }
         }
         (notices, false)

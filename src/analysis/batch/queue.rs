@@ -1,7 +1,7 @@
 //! The jobs between the reader and the output, no more of them than memory allows.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::mpsc::RecvTimeoutError;
+
 use std::sync::{Condvar, Mutex, MutexGuard};
 
 use std::time::Instant;
@@ -33,6 +33,12 @@ struct State {
     is_stalled: bool,
     has_ended: bool,
     rows_sent: usize,
+}
+
+/// Why there is no job to take.
+pub(super) enum NoJob {
+    Ended,
+    TimedOut,
 }
 
 pub(super) struct Queue {
@@ -111,11 +117,7 @@ impl Queue {
 
     /// For the caller: the job whose turn it is. Rather than wait, it judges the oldest chunks,
     /// whose output it is about to write.
-    pub fn take(
-        &self,
-        worker: &mut Worker,
-        deadline: Option<Instant>,
-    ) -> Result<Job, RecvTimeoutError> {
+    pub fn take(&self, worker: &mut Worker, deadline: Option<Instant>) -> Result<Job, NoJob> {
         let mut state = lock(&self.state);
         while deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let turn = state.jobs_taken;
@@ -126,12 +128,12 @@ impl Queue {
             state = match state.fresh.pop_front() {
                 Some(job) => self.begin(state, job, worker),
                 None if state.has_ended && turn == state.jobs_sent => {
-                    return Err(RecvTimeoutError::Disconnected);
+                    return Err(NoJob::Ended);
                 }
                 None => wait(&self.changed, state, deadline),
             };
         }
-        Err(RecvTimeoutError::Timeout)
+        Err(NoJob::TimedOut)
     }
 
     /// For the caller: gives back a job whose output is written.

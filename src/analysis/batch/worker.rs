@@ -153,7 +153,7 @@ impl Worker {
                     let mut scanned = scanned.iter().flatten();
                     for crawler in 0..files.crawlers().len() {
                         let decision: Decision = match indexed {
-                            Some(policies) => policies[crawler].decide(page, &mut self.ranks),
+                            Some(indexed) => indexed[crawler].decide(page, &mut self.ranks),
                             None => scanned
                                 .next()
                                 .expect("each crawler has a decision")

@@ -64,7 +64,7 @@ fn grouped_differently(robots: &Robots, rule: &Rule, checks: [&Check; 2]) -> Opt
     let is_named = |check: &Check| {
         check
             .selection()
-            .is_some_and(|selection| !selection.token().is_wildcard())
+            .is_some_and(|selection| selection.is_by_name())
     };
     let agent_line = if is_named(checks[1]) && !is_named(checks[0]) {
         theirs

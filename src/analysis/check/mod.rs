@@ -15,7 +15,7 @@ pub use survey::{CrawlerAnswer, Survey};
 
 use crate::io::source::Retrieval;
 use crate::model::crawlers::Crawler;
-use crate::model::robots::{Directive, Matches, Rule, Selection, Usage, Verdict};
+use crate::model::robots::{Directive, Matches, Rule, Selection, Usage};
 use crate::model::urls::Target;
 
 /// Why a rule that matches does not decide.
@@ -63,9 +63,11 @@ impl<'a> Check<'a> {
     }
 
     pub fn usage(&self) -> Usage {
-        let path = Some(self.target.path()).filter(|_| self.decision.verdict == Verdict::Allowed);
-        let usage = |robots| Usage::new(robots, self.selection(), self.crawler.dialect(), path);
-        self.retrieval.rules().map(usage).unwrap_or_default()
+        self.crawler.usage(
+            self.retrieval.rules().ok(),
+            self.target.path(),
+            self.decision.verdict,
+        )
     }
 
     /// In seconds.

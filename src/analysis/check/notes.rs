@@ -7,6 +7,7 @@ use crate::io::source::Retrieval;
 use crate::model::crawlers::Crawler;
 use crate::model::limits;
 use crate::model::robots::{ExtraKind, ROBOTS_PATH, Robots, Rule, Selection, Token, Verdict};
+use crate::model::urls::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoteCode {
@@ -21,6 +22,7 @@ pub enum NoteCode {
     Truncated,
     CrawlDelay,
     RobotsUrl,
+    PathLikeUrl,
     HiddenNoindex,
     GarbledNoindex,
     OtherCanonical,
@@ -46,6 +48,7 @@ impl NoteCode {
             Self::Truncated => "truncated",
             Self::CrawlDelay => "crawl-delay",
             Self::RobotsUrl => "robots-url",
+            Self::PathLikeUrl => "path-like-url",
             Self::HiddenNoindex => "hidden-noindex",
             Self::GarbledNoindex => "garbled-noindex",
             Self::OtherCanonical => "other-canonical",
@@ -150,6 +153,7 @@ impl Check<'_> {
         add(NoteCode::MayIgnoreRobots, self.may_ignore_robots(decision));
         add(NoteCode::ControlToken, self.control_token());
         add(NoteCode::RobotsUrl, self.robots_url(decision));
+        add(NoteCode::PathLikeUrl, self.path_like_url());
         notes
     }
 
@@ -174,7 +178,7 @@ impl Check<'_> {
     fn wildcard_group_ignored(&self, robots: &Robots, decision: Decision) -> Option<String> {
         let own = self
             .selection()
-            .filter(|own| !own.token().is_wildcard() && decision.verdict == Verdict::Allowed)?;
+            .filter(|own| own.is_by_name() && decision.verdict == Verdict::Allowed)?;
         let wildcard = robots
             .groups(self.crawler.dialect())
             .select(&[Token::wildcard()])?;
@@ -191,16 +195,12 @@ impl Check<'_> {
 
     fn partial_name(&self, robots: &Robots, decision: Decision) -> Option<String> {
         let name = Token::new(self.crawler.name());
-        let chosen = self
-            .selection()
-            .filter(|chosen| !chosen.token().is_wildcard());
+        let chosen = self.selection().filter(|chosen| chosen.is_by_name());
         let part = (robots
             .groups(self.crawler.dialect())
             .selections()
             .into_iter())
-        .filter(|other| {
-            !other.token().is_wildcard() && name.as_str().contains(other.token().as_str())
-        })
+        .filter(|other| other.is_by_name() && name.as_str().contains(other.token().as_str()))
         .chain(chosen)
         .max_by_key(|other| other.token().as_str().len())?;
         let (verdict, _) = self.verdict_under(part);
@@ -261,6 +261,14 @@ impl Check<'_> {
         Some(format!(
             "{} is no crawler. Its rules say how pages that others fetch may be used.",
             known.name
+        ))
+    }
+
+    fn path_like_url(&self) -> Option<String> {
+        let (meant, _) = Target::parse_absolute(self.target.shown().strip_prefix("//")?).ok()?;
+        Some(format!(
+            "All of this counts as a path. If it is a URL without its scheme, give {}.",
+            meant.shown()
         ))
     }
 

@@ -147,14 +147,14 @@ impl PackedRules {
         (kept + 8 * self.classes.len() + self.class_of.len()) * INDEXED_RULE_BYTES
     }
 
-    /// One policy for each crawler.
+    /// One for each crawler.
     pub fn indexed(&self) -> Box<[IndexedRules]> {
         self.indexed_in(SharedSets::default())
     }
 
     fn indexed_in(&self, mut sets: SharedSets) -> Box<[IndexedRules]> {
         let rules = |group: &Range<u32>| group.clone().map(|index| self.rule(index as usize));
-        let policy = |class: &PackedClass| IndexedRules {
+        let index = |class: &PackedClass| IndexedRules {
             rules: sets.rules_of(
                 class.dialect,
                 &Vec::from_iter(class.groups.iter().map(rules)),
@@ -162,7 +162,7 @@ impl PackedRules {
             is_shared: self.class_of.len() > 1,
             default: class.default,
         };
-        let by_class: Vec<_> = self.classes.iter().map(policy).collect();
+        let by_class: Vec<_> = self.classes.iter().map(index).collect();
         self.class_of
             .iter()
             .map(|&class| by_class[class as usize].clone())
@@ -225,7 +225,7 @@ mod tests {
         );
         let crawlers =
             Crawler::expand(&["a", "b", "c", "Googlebot", "AdsBot-Google"], None).unwrap();
-        let policies = PackedRules::new(Ok(&robots), &crawlers);
+        let rules = PackedRules::new(Ok(&robots), &crawlers);
         for path in ["/", "/x", "/x/y", "/x/z", "/d/", "/robots.txt"].map(str::as_bytes) {
             let url = ResolvedUrl {
                 shown: [b"", path],
@@ -235,18 +235,17 @@ mod tests {
             };
             let brief = |decision: Decision| (decision.reason, decision.line);
             let packed = Vec::from_iter(
-                policies
+                rules
                     .decide(path)
                     .iter()
                     .map(|owned| brief(owned.borrowed())),
             );
-            for indexed in [0, usize::MAX].map(|room| policies.indexed_in(SharedSets::within(room)))
-            {
+            for indexed in [0, usize::MAX].map(|room| rules.indexed_in(SharedSets::within(room))) {
                 assert_eq!(
                     Vec::from_iter(
                         indexed
                             .iter()
-                            .map(|policy| brief(policy.decide(&url, &mut KnownRanks::default())))
+                            .map(|own| brief(own.decide(&url, &mut KnownRanks::default())))
                     ),
                     packed
                 );

@@ -7,7 +7,7 @@ use super::{OwnedDecision, PackedRules};
 use crate::analysis::access::SiteAccess;
 use crate::io::source::Retrieval;
 use crate::model::crawlers::Crawler;
-use crate::model::robots::{Selection, Usage, Verdict};
+use crate::model::robots::{Selection, Usage};
 use crate::model::urls::Target;
 use crate::model::witness::Budget;
 
@@ -38,12 +38,7 @@ impl<'a> Survey<'a> {
         let (robots, mut usages) = (retrieval.rules().ok(), HashMap::new());
         let answer = |((crawler, decision), site): ((&'a Crawler, OwnedDecision), _)| {
             let selection = robots.and_then(|robots| crawler.select(robots));
-            let path = Some(target.path()).filter(|_| decision.verdict == Verdict::Allowed);
-            let usage = || {
-                robots
-                    .map(|robots| Rc::new(Usage::new(robots, selection, crawler.dialect(), path)))
-                    .unwrap_or_default()
-            };
+            let usage = || Rc::new(crawler.usage(robots, target.path(), decision.verdict));
             let usage = Rc::clone(
                 usages
                     .entry(selection.map(|selection| selection.key()))

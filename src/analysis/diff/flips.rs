@@ -1,20 +1,17 @@
 //! Which real URLs get another verdict.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 
 use super::classes;
 use crate::io::lists::{Chunk, Item, List, ListContext, Problem};
 use crate::model::crawlers::Crawler;
-use crate::model::limits::FLIP_RULES;
-use crate::model::robots::{Robots, Rule, RuleSet, Verdict};
+use crate::model::robots::{CrawlerRules, KnownRanks, Robots, Rule, Ruling, SharedSets, Verdict};
 use crate::model::urls::{Locator, Origin, ResolvedUrl, Resolver, Target, UrlError};
-
-#[derive(Debug, thiserror::Error)]
-#[error("checking URLs would hold over {FLIP_RULES} rules for these crawlers; name fewer")]
-pub struct TooManyRules;
 
 /// What came of the lists.
 #[derive(Clone, Debug, Default)]
@@ -25,12 +22,50 @@ pub struct FlipCount {
     pub left_out: Vec<(Origin, usize)>,
 }
 
-/// The rules that decide a URL, before and after, for some crawlers whose verdict changes.
+/// The rules that decide a URL whose verdict changes, before and after.
 #[derive(Clone, Copy, Debug)]
 pub struct Flip<'a> {
-    pub agents: &'a [&'a str],
     pub old: Option<&'a Rule>,
     pub new: Option<&'a Rule>,
+}
+
+/// Equal for the flips that one rule accounts for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FlipCause {
+    /// The new one.
+    pub verdict: Verdict,
+    /// Whether the rule is the old file's, as none of the new one matches.
+    pub is_by_removal: bool,
+    line: u32,
+}
+
+impl<'a> Flip<'a> {
+    /// None if the verdict stays.
+    #[inline]
+    pub fn between(rulings: [Option<Ruling<'a>>; 2]) -> Option<Self> {
+        let [old, new] = rulings.map(|ruling| ruling.map(|ruling| ruling.rule));
+        (Verdict::of(old) != Verdict::of(new)).then_some(Self { old, new })
+    }
+
+    /// The rule that decides now, or else the one that is gone.
+    pub fn rule(&self) -> &'a Rule {
+        self.new.or(self.old).expect("a rule blocks on one side")
+    }
+
+    pub fn cause(&self) -> FlipCause {
+        FlipCause {
+            verdict: Verdict::of(self.new),
+            is_by_removal: self.new.is_none(),
+            line: self.rule().line,
+        }
+    }
+}
+
+/// The URLs that one rule flips, for any crawler.
+pub struct RuleFlips<'a> {
+    pub flip: Flip<'a>,
+    pub urls: usize,
+    pub examples: Vec<String>,
 }
 
 /// A row of a list whose verdict changes.
@@ -38,13 +73,16 @@ pub struct FlippedUrl<'row, 'a> {
     pub list: &'row List,
     pub item: Item<'row>,
     pub url: ResolvedUrl<'row>,
-    pub flips: &'row [Flip<'a>],
+    /// Each with the crawlers that it is for.
+    pub flips: &'row [(Flip<'a>, &'a [&'a str])],
 }
 
 /// Lists that are about to be held to two files.
 pub struct UrlScan<'a> {
-    /// The old and new rules of each class of crawlers whose rules differ.
-    classes: Vec<([RuleSet; 2], Vec<&'a str>)>,
+    /// The distinct rules that crawlers follow, each with its file: 0 for the old, 1 for the new.
+    rules: Vec<(usize, CrawlerRules)>,
+    /// For each class of crawlers whose rules differ, the indexes of its old and new rules.
+    classes: Vec<([usize; 2], Vec<&'a str>)>,
     chunks: Receiver<Chunk>,
     /// The origins that the files stand for. With none, they stand for any.
     origins: Vec<Origin>,
@@ -77,28 +115,27 @@ impl Locator for SiteFilter<'_> {
 }
 
 impl<'a> UrlScan<'a> {
-    pub fn new(
-        files: [&Robots; 2],
+    pub fn new<'f>(
+        files: [&'f Robots; 2],
         crawlers: &'a [Crawler],
         chunks: Receiver<Chunk>,
         origins: Vec<Origin>,
         on_problem: &'a dyn Fn(&Problem),
-    ) -> Result<Self, TooManyRules> {
-        let classes = classes::changed(files, crawlers);
-        let selections = classes.iter().flat_map(|class| class.selections).flatten();
-        if selections
-            .map(|selection| selection.rule_count())
-            .sum::<usize>()
-            > FLIP_RULES
-        {
-            return Err(TooManyRules);
-        }
-        let prepare = |class: classes::Class| {
-            let rules = class
-                .selections
-                .map(|selection| RuleSet::of(selection, class.dialect));
+    ) -> Self {
+        let (mut sets, mut rules, mut by_token) =
+            (<[SharedSets; 2]>::default(), Vec::new(), HashMap::new());
+        let prepare = |class: classes::Class<'f>| {
+            let places = [0, 1].map(|side| {
+                let selection = class.selections[side];
+                *by_token
+                    .entry((side, class.dialect, selection.map(|own| own.token())))
+                    .or_insert_with(|| {
+                        rules.push((side, sets[side].rules_for(selection, class.dialect)));
+                        rules.len() - 1
+                    })
+            });
             (
-                rules,
+                places,
                 class
                     .members
                     .iter()
@@ -106,11 +143,13 @@ impl<'a> UrlScan<'a> {
                     .collect(),
             )
         };
-        let (classes, (left_out, checked, flipped)) = (
-            classes.into_iter().map(prepare).collect(),
-            Default::default(),
-        );
-        Ok(Self {
+        let classes = classes::changed(files, crawlers)
+            .into_iter()
+            .map(prepare)
+            .collect();
+        let (left_out, checked, flipped) = Default::default();
+        Self {
+            rules,
             classes,
             chunks,
             origins,
@@ -118,7 +157,7 @@ impl<'a> UrlScan<'a> {
             left_out,
             checked,
             flipped,
-        })
+        }
     }
 
     /// Hands over each URL that flips as it is met, so that none need be kept.
@@ -126,10 +165,9 @@ impl<'a> UrlScan<'a> {
         &'s self,
         mut on_flip: impl FnMut(&FlippedUrl<'_, 's>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut resolver, mut flips) = (
-            Resolver::new(SiteFilter(self, ListContext::default())),
-            Vec::new(),
-        );
+        let mut resolver = Resolver::new(SiteFilter(self, ListContext::default()));
+        let (mut known, mut rulings, mut flips) =
+            (<[KnownRanks; 2]>::default(), Vec::new(), Vec::new());
         for chunk in &self.chunks {
             let (list, context) = (&*chunk.list, ListContext::new(&chunk.list, None));
             if context != resolver.locator().1 {
@@ -141,7 +179,17 @@ impl<'a> UrlScan<'a> {
                     Ok((url, None)) => {
                         self.checked.update(|checked| checked + 1);
                         flips.clear();
-                        flips.extend(self.flips(&url));
+                        known.iter_mut().for_each(KnownRanks::forget);
+                        rulings.clear();
+                        rulings.extend(self.rules.iter().map(|(side, rules)| {
+                            rules.shared_ruling(&url.path_in(rules.dialect()), &mut known[*side])
+                        }));
+                        flips.extend(self.classes.iter().filter_map(|(places, agents)| {
+                            Some((
+                                Flip::between(places.map(|place| rulings[place]))?,
+                                &agents[..],
+                            ))
+                        }));
                         if !flips.is_empty() {
                             self.flipped.update(|flipped| flipped + 1);
                             on_flip(&FlippedUrl {
@@ -160,14 +208,36 @@ impl<'a> UrlScan<'a> {
         Ok(())
     }
 
-    fn flips<'s>(&'s self, url: &ResolvedUrl) -> impl Iterator<Item = Flip<'s>> {
-        self.classes.iter().filter_map(|(rules, agents)| {
-            let path = url.path_in(rules[0].dialect());
-            let [old, new] = rules
-                .each_ref()
-                .map(|rules| rules.ruling(&path).map(|ruling| ruling.rule));
-            (Verdict::of(old) != Verdict::of(new)).then_some(Flip { agents, old, new })
-        })
+    /// Reads the lists to their end. The rule that flips the most comes first.
+    pub fn by_rule(&self, most_examples: usize) -> Vec<RuleFlips<'_>> {
+        let mut by_cause = HashMap::new();
+        let Ok(()) = self.run(|flipped| {
+            let turn = self.flipped.get();
+            for &(flip, _) in flipped.flips {
+                let fresh = || {
+                    (
+                        0,
+                        RuleFlips {
+                            flip,
+                            urls: 0,
+                            examples: Vec::new(),
+                        },
+                    )
+                };
+                let (last_turn, rule) = by_cause.entry(flip.cause()).or_insert_with(fresh);
+                if std::mem::replace(last_turn, turn) != turn {
+                    rule.urls += 1;
+                    if rule.examples.len() < most_examples {
+                        rule.examples
+                            .push(String::from_utf8_lossy(&flipped.url.shown.concat()).into());
+                    }
+                }
+            }
+            Ok::<_, Infallible>(())
+        });
+        let mut ranked: Vec<_> = by_cause.into_values().map(|(_, rule)| rule).collect();
+        ranked.sort_by_key(|rule| (Reverse(rule.urls), rule.flip.cause()));
+        ranked
     }
 
     /// The counts so far.
@@ -178,7 +248,7 @@ impl<'a> UrlScan<'a> {
             .iter()
             .map(|(origin, urls)| (origin.clone(), urls.get()))
             .collect();
-        left_out.sort_by_key(|&(_, urls)| std::cmp::Reverse(urls));
+        left_out.sort_by_key(|&(_, urls)| Reverse(urls));
         FlipCount {
             checked: self.checked.get(),
             flipped: self.flipped.get(),

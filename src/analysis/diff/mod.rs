@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-pub use flips::{Flip, FlipCount, FlippedUrl, UrlScan};
+pub use flips::{Flip, FlipCause, RuleFlips, UrlScan};
 pub use gravity::{Gravity, Reach};
 pub use records::{RecordChange, changed as changed_records};
 

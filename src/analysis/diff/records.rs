@@ -34,16 +34,8 @@ pub fn changed(files: [&Robots; 2], crawlers: &[Crawler]) -> Vec<RecordChange> {
             );
             let tokens = selections.map(|selection| selection.map(|selection| selection.token()));
             let index = *by_tokens.entry((dialect, tokens)).or_insert_with(|| {
-                let [old, new] = [0, 1].map(|side| {
-                    let mut records = files[side].extras_for(selections[side], dialect, kind);
-                    // Of several delays, the first counts.
-                    records.truncate(if kind == ExtraKind::CrawlDelay {
-                        1
-                    } else {
-                        usize::MAX
-                    });
-                    records
-                });
+                let [old, new] =
+                    [0, 1].map(|side| files[side].extras_for(selections[side], dialect, kind));
                 (gist(&old) != gist(&new)).then(|| {
                     *by_values
                         .entry([old, new].map(|records| written(&records)))

@@ -154,7 +154,7 @@ struct NewGroup {
 }
 
 fn written(rule: &Rule) -> Vec<u8> {
-    [rule.directive.as_str().as_bytes(), b": ", &rule.pattern].concat()
+    rule.written().concat()
 }
 
 impl Editor<'_> {
@@ -185,12 +185,7 @@ impl Editor<'_> {
             })
             .map(|&(dialect, own)| Reading {
                 dialect,
-                rules: own
-                    .iter()
-                    .flat_map(Selection::groups)
-                    .flat_map(|group| &group.rules)
-                    .cloned()
-                    .collect(),
+                rules: own.iter().flat_map(|own| own.rules()).cloned().collect(),
             })
             .collect();
         let mut changes = RuleChanges::meeting(

@@ -188,10 +188,7 @@ impl<'a> Promise<'a> {
         budget: &mut Budget,
     ) -> Result<bool, Refusal> {
         let [before, after] = selections.map(|own| {
-            let rules = own
-                .into_iter()
-                .flat_map(|own| own.groups())
-                .flat_map(|group| &group.rules);
+            let rules = own.into_iter().flat_map(|own| own.rules());
             rules
                 .filter(|rule| !rule.pattern.is_empty())
                 .map(|rule| (rule.directive, &rule.pattern))

@@ -8,6 +8,7 @@ use super::audit::RuleCount;
 use super::rules::SharedFile;
 use super::scan::Tally;
 use super::{LineCounts, LogError, LogSet};
+use crate::analysis::diff::{Flip, FlipCause};
 use crate::io::logs::LogRequest;
 use crate::model::crawlers::Crawler;
 use crate::model::robots::{CrawlerRules, Robots, Verdict};
@@ -34,22 +35,19 @@ struct Flipper {
     crawler: Arc<Crawler>,
     rule_sets: [CrawlerRules; 2],
     checked: usize,
-    /// By the new verdict, whether it is by removal, and the line.
-    flips: FxHashMap<(Verdict, bool, u32), RuleCount>,
+    flips: FxHashMap<FlipCause, RuleCount>,
 }
 
 impl Tally for Flipper {
     fn add(&mut self, _: &LogRequest, url: &ResolvedUrl, _: &mut Vec<u8>) {
         let path = url.path_in(self.crawler.dialect());
-        let [old, new] = self
-            .rule_sets
-            .each_ref()
-            .map(|rules| rules.ruling(&path).map(|ruling| ruling.rule));
         self.checked += 1;
-        if let Some(rule) = new.or(old).filter(|_| Verdict::of(old) != Verdict::of(new)) {
+        if let Some(flip) =
+            Flip::between(self.rule_sets.each_ref().map(|rules| rules.ruling(&path)))
+        {
             self.flips
-                .entry((Verdict::of(new), new.is_none(), rule.line))
-                .or_insert_with(|| RuleCount::new(rule, url.path))
+                .entry(flip.cause())
+                .or_insert_with(|| RuleCount::new(flip.rule(), url.path))
                 .add(1, url.path);
         }
     }
@@ -76,14 +74,12 @@ impl LogFlips {
         let each = flippers
             .into_iter()
             .flat_map(|Flipper { crawler, flips, .. }| {
-                flips
-                    .into_iter()
-                    .map(move |((verdict, is_by_removal, _), count)| LogFlip {
-                        agent: crawler.name().to_owned(),
-                        verdict,
-                        is_by_removal,
-                        count,
-                    })
+                flips.into_iter().map(move |(cause, count)| LogFlip {
+                    agent: crawler.name().to_owned(),
+                    verdict: cause.verdict,
+                    is_by_removal: cause.is_by_removal,
+                    count,
+                })
             });
         let mut flips: Vec<_> = each.collect();
         flips.sort_by_cached_key(|flip| {

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use crate::io::sync::lock;
 use crate::model::crawlers::Crawler;
-use crate::model::robots::{CrawlerRules, Robots, Selection, SharedSets};
+use crate::model::robots::{CrawlerRules, Robots, SharedSets};
 
 /// A file, with the rule sets that crawlers have needed so far.
 pub(super) struct SharedFile {
@@ -21,11 +21,6 @@ impl SharedFile {
     }
 
     pub fn rules_for(&self, crawler: &Crawler) -> CrawlerRules {
-        let selection = crawler.select(&self.robots);
-        let groups = selection
-            .iter()
-            .flat_map(Selection::groups)
-            .map(|group| group.rules.iter().cloned());
-        lock(&self.sets).rules_of(crawler.dialect(), &Vec::from_iter(groups))
+        lock(&self.sets).rules_for(crawler.select(&self.robots), crawler.dialect())
     }
 }

@@ -30,6 +30,8 @@ pub enum LogError {
     NoUsableAgent,
     #[error("no line holds a request: of {lines} in all, {no_path} have no path, {unreadable} are unreadable and {skipped} are skipped", no_path = .0.no_request, lines = .0.lines, unreadable = .0.unreadable, skipped = .0.skipped)]
     NoRequest(LineCounts),
+    #[error("no request is from the time that was asked for")]
+    OtherTimes,
     #[error(transparent)]
     Output(#[from] io::Error),
 }
@@ -44,6 +46,9 @@ pub struct LineCounts {
     pub skipped: usize,
     /// Those of the skipped that are for another host.
     pub other_hosts: usize,
+    /// Those that are from another time than was asked for.
+    #[serde(skip)]
+    other_times: usize,
     #[serde(flatten)]
     pub span: TimeSpan,
     /// Logs that could not be read to their end, each with the cause.
@@ -69,6 +74,7 @@ impl LineCounts {
         self.unreadable += other.unreadable;
         self.skipped += other.skipped;
         self.other_hosts += other.other_hosts;
+        self.other_times += other.other_times;
         self.with_agent += other.with_agent;
         self.without_agent += other.without_agent;
         self.nameless += other.nameless;
@@ -236,7 +242,9 @@ impl LogSet {
                     .map(|error| format!("{input}: {error}")),
             );
         }
-        if counts.requests == 0 {
+        if counts.requests == 0 && counts.other_times > 0 {
+            return Err(LogError::OtherTimes);
+        } else if counts.requests == 0 {
             return Err(LogError::NoRequest(counts));
         } else if counts.nameless == counts.requests {
             return Err(LogError::NoUsableAgent);
@@ -304,6 +312,7 @@ impl LogSet {
                 match (&self.times, request.time) {
                     (Some(_), None) => return counts.unreadable += 1,
                     (Some(times), Some(time)) if !times.contains(&time) => {
+                        counts.other_times += 1;
                         return counts.skipped += 1;
                     }
                     _ => {}

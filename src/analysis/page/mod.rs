@@ -34,8 +34,8 @@ pub enum PageResult<'a> {
     Forbidden(&'a PageDirective),
     NoPage(&'a Shortfall),
     PageUnknown(&'a Shortfall),
-    /// With a directive that would forbid indexing, if the crawler can read it.
-    Garbled(&'a PageDirective),
+    /// With the text that would forbid indexing, if the crawler can read it.
+    Garbled(&'a str),
     Indexable,
 }
 
@@ -106,7 +106,7 @@ impl PageAudit {
         let directives = contents
             .directives
             .iter()
-            .filter(|directive| directive.addresses(&crawler) && !directive.is_garbled)
+            .filter(|directive| directive.addresses(&crawler) && directive.garbled.is_none())
             .cloned()
             .collect();
         let whole = files.decide(&walk.last().url, walk.last().supplier).1.whole;
@@ -147,13 +147,22 @@ impl PageAudit {
         ) {
             (Some(hop), ..) => PageResult::Blocked(hop),
             (_, Some(hop), ..) => PageResult::RulesUnknown(hop),
-            (.., Some(directive), _) if !directive.is_garbled => PageResult::Forbidden(directive),
+            (.., Some(directive), _) if directive.garbled.is_none() => {
+                PageResult::Forbidden(directive)
+            }
             (
                 ..,
                 Some(shortfall @ (Shortfall::Gone(_) | Shortfall::Loop | Shortfall::TooManyHops)),
             ) => PageResult::NoPage(shortfall),
             (.., Some(shortfall)) => PageResult::PageUnknown(shortfall),
-            (.., Some(directive), None) => PageResult::Garbled(directive),
+            (
+                ..,
+                Some(PageDirective {
+                    garbled: Some(written),
+                    ..
+                }),
+                _,
+            ) => PageResult::Garbled(written),
             _ => PageResult::Indexable,
         }
     }
@@ -161,17 +170,13 @@ impl PageAudit {
 
 /// The file's records for the page, combined with its header.
 fn usage(walk: &Walk, file: Option<&Retrieval>, crawler: &Crawler, verdict: Verdict) -> Usage {
-    let path =
-        Some(&walk.last().url[Position::BeforePath..]).filter(|_| verdict == Verdict::Allowed);
-    let robots = file.and_then(|file| file.rules().ok());
-    let mut usage = robots
-        .map(|robots| Usage::new(robots, crawler.select(robots), crawler.dialect(), path))
-        .unwrap_or_default();
+    let path = &walk.last().url[Position::BeforePath..];
+    let mut usage = crawler.usage(file.and_then(|file| file.rules().ok()), path, verdict);
     if let Some(header) = walk
         .contents
         .content_usage
         .as_ref()
-        .filter(|_| path.is_some())
+        .filter(|_| verdict == Verdict::Allowed)
     {
         usage
             .content_usage

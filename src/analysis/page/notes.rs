@@ -7,8 +7,7 @@ use crate::model::robots::Verdict;
 
 const NO_CONTENT: &str = "It answers 204, with nothing to index.";
 const NOT_HTML: &str = "It is not served as HTML, so only its headers count.";
-const GARBLED: &str = "A directive that forbids indexing has stray quotes, or a list of names, which no operator says \
-                       that it reads. Remove it, or write one plain tag or header for each name.";
+
 const BAD_DATE: &str = "The date of unavailable_after is in no standard form, so it is ignored; \
                         write it like 2030-06-25.";
 
@@ -43,6 +42,12 @@ impl PageAudit {
                 "After a delay it sends visitors on to {url}. Google takes that for a temporary redirect, so check that URL too."
             )
         };
+        let garbled = |written| {
+            format!(
+                "The page has {written}, which is in no form that an operator documents. Remove it, \
+                 or write it with plain quotes, and with one tag or header for each name."
+            )
+        };
         let has_bad_date = self
             .directives
             .iter()
@@ -51,8 +56,8 @@ impl PageAudit {
             NoteCode::HiddenNoindex.note(is_hidden.then_some(hidden)),
             NoteCode::GarbledNoindex.note(
                 self.forbidding()
-                    .filter(|directive| directive.is_garbled)
-                    .map(|_| GARBLED.to_owned()),
+                    .and_then(|directive| directive.garbled.as_ref())
+                    .map(garbled),
             ),
             NoteCode::OtherCanonical.note(canonical.map(replaced)),
             NoteCode::BlockedCanonical

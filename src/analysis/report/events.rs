@@ -53,7 +53,7 @@ impl Report {
         let up: HashSet<_> = self
             .rows
             .iter()
-            .filter(|row| row.version.status != Status::NotFetched)
+            .filter(|row| !row.is_down())
             .map(|row| &row.domain)
             .collect();
         let each = self.rows.iter().map(|row| {
@@ -72,9 +72,7 @@ impl OriginState {
         let mut events = Vec::new();
         for change in &self.changes {
             let (was, now) = (&change.previous, &change.version);
-            if was.status == Status::NotFetched && now.status != Status::NotFetched
-                || !was.good && now.good
-            {
+            if !was.good && now.good {
                 events.push(Event::Recovered(change));
             }
             if change.matters() {
@@ -94,8 +92,7 @@ impl OriginState {
         let has_said_closed = events
             .iter()
             .any(|event| event.urgency() == Urgency::Critical);
-        if (is_first || is_first_good) && !has_said_closed && !self.standing.closed_to().is_empty()
-        {
+        if (is_first || is_first_good) && !has_said_closed && self.is_closed() {
             events.push(Event::Closed);
         }
         // Many domains have a twin or a scheme that has never answered, which is no outage.
@@ -108,7 +105,7 @@ impl OriginState {
         } else {
             is_first && !is_site_up
         };
-        if self.version.status == Status::NotFetched && is_news {
+        if self.is_down() && is_news {
             events.push(Event::Down);
         }
         events

@@ -3,6 +3,7 @@
 mod change;
 mod events;
 mod outage;
+mod past;
 mod recheck;
 mod site;
 mod standing;
@@ -14,6 +15,7 @@ use jiff::Timestamp;
 pub use change::VersionChange;
 pub use events::{Event, Urgency};
 pub use outage::{InEffect, Stage};
+pub use past::{RecentVersions, VersionReview};
 pub use recheck::{Network, OnFetched};
 pub use site::Site;
 pub use standing::Standing;
@@ -134,6 +136,6 @@ impl Report {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.rows.iter().any(|row| !row.changes.is_empty())
+        self.rows.iter().any(OriginState::has_changed)
     }
 }

@@ -4,11 +4,9 @@ use serde::Serialize;
 
 use crate::analysis::access::SiteAccess;
 use crate::io::source::Retrieval;
-use crate::model::crawlers::{Crawler, KnownCrawler};
+use crate::model::crawlers::{Crawler, KnownCrawler, MAJOR_CRAWLERS};
 use crate::model::robots::Dialect;
 use crate::model::witness::Budget;
-
-const SEARCH: [&str; 2] = ["Googlebot", "Bingbot"];
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
@@ -30,14 +28,14 @@ impl Standing {
         let training = KnownCrawler::all()
             .filter(|known| known.is_in("ai-training"))
             .map(|known| known.name);
-        let crawlers: Vec<_> = SEARCH
+        let crawlers: Vec<_> = MAJOR_CRAWLERS
             .into_iter()
             .chain(training)
             .map(|name| Crawler::named(name, dialect))
             .collect();
         let robots = retrieval.certain_rules().ok();
         let all = SiteAccess::of_each(robots, &crawlers, &mut Budget::standard());
-        let training = &all[SEARCH.len()..];
+        let training = &all[MAJOR_CRAWLERS.len()..];
         let blocked = robots.map(|_| {
             training
                 .iter()
@@ -56,7 +54,9 @@ impl Standing {
 
     /// The search crawlers that are blocked everywhere.
     pub fn closed_to(&self) -> Vec<&'static str> {
-        let each = SEARCH.into_iter().zip([&self.googlebot, &self.bingbot]);
+        let each = MAJOR_CRAWLERS
+            .into_iter()
+            .zip([&self.googlebot, &self.bingbot]);
         each.filter(|(_, access)| **access == SiteAccess::Blocked)
             .map(|(name, _)| name)
             .collect()

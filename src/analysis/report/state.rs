@@ -125,6 +125,19 @@ impl OriginState {
         }))
     }
 
+    pub fn has_changed(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn is_down(&self) -> bool {
+        self.version.status == Status::NotFetched
+    }
+
+    /// Whether a search crawler is blocked everywhere.
+    pub fn is_closed(&self) -> bool {
+        !self.standing.closed_to().is_empty()
+    }
+
     pub fn is_long_gone(&self) -> bool {
         let Version {
             first_seen,

@@ -1,6 +1,5 @@
 //! `robotest assert EXPECTATIONS SOURCE`.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -47,12 +46,12 @@ pub struct AssertArgs {
     source: SourceArg,
 
     /// How to print the results
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: AssertFormat,
 
     /// Print JSON
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     #[command(flatten)]
     dialect: DialectArg,
@@ -84,11 +83,7 @@ impl AssertArgs {
             }
         }
         let outcomes = assert::evaluate(&expectations, robots, &mut Budget::standard());
-        match if self.json {
-            AssertFormat::Json
-        } else {
-            self.format
-        } {
+        match self.format {
             AssertFormat::Text => {
                 render::text::write(&mut console.out, console.theme, &outcomes, &retrieval)?
             }
@@ -104,15 +99,10 @@ impl AssertArgs {
     }
 
     fn read(&self, input: &Input) -> Result<Vec<Expectation>> {
-        let mut text = Vec::new();
-        let read = input::decoded(input.open()?, None)
-            .take(limits::EXPECTATIONS as u64 + 1)
-            .read_to_end(&mut text);
         let limit = limits::describe(limits::EXPECTATIONS);
-        ensure!(
-            read.with_context(|| format!("cannot read {input}"))? <= limits::EXPECTATIONS,
-            "{input} is larger than the limit of {limit}; split it"
-        );
+        let text = input::read_within(input::decoded(input.open()?, None), limits::EXPECTATIONS)
+            .with_context(|| format!("cannot read {input}"))?
+            .with_context(|| format!("{input} is larger than the limit of {limit}; split it"))?;
         let expectations = assert::parse(&text, self.dialect.forced())
             .map_err(|error| anyhow::anyhow!("{input}, {error}"))?;
         ensure!(

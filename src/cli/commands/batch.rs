@@ -98,12 +98,12 @@ pub struct BatchArgs {
     only: Option<Only>,
 
     /// How to print the rows; csv keeps a table's own columns
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: RowsFormat,
 
     /// Print JSON Lines
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     /// Print nothing; the exit code is the answer
     #[arg(short, long)]
@@ -131,12 +131,7 @@ impl BatchArgs {
             &crawlers,
             inputs.typed().chain(&typed_base),
         )?;
-        let format = if self.json {
-            RowsFormat::Json
-        } else {
-            self.format
-        }
-        .rows(console.theme, &crawlers);
+        let format = self.format.rows(console.theme, &crawlers);
         let files = RobotsFiles::new(
             crawlers,
             fetcher.clone(),

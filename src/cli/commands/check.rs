@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 
 use super::batch::RowsFormat;
@@ -138,7 +138,7 @@ impl CheckArgs {
         let Some(path) = &self.save else {
             return Ok(());
         };
-        if retrieval.save(path)? {
+        if retrieval.save(path).context("cannot save the robots.txt")? {
             console.messages.warn_if_incomplete(retrieval);
         } else {
             console.messages.warning(format_args!(

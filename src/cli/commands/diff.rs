@@ -66,12 +66,12 @@ pub struct DiffArgs {
     text: bool,
 
     /// How to print it; csv has a row for each URL and crawler that flips
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: DiffFormat,
 
     /// Print JSON
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     #[command(flatten)]
     fetch: FetchArgs,
@@ -108,11 +108,7 @@ impl DiffArgs {
         )?;
         let (old, new) = (old.retrieve(&fetcher)?, new.retrieve(&fetcher)?);
 
-        let format = if self.json {
-            DiffFormat::Json
-        } else {
-            self.format
-        };
+        let format = self.format;
         ensure!(
             format != DiffFormat::Csv
                 || !self.text && (self.logs.is_empty() || lists.is_empty() && sites.is_empty()),

@@ -70,12 +70,12 @@ pub struct LintArgs {
     explain: Option<Option<String>>,
 
     /// How to print the findings; short is FILE:LINE:COLUMN, for editors; github annotates a pull request
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: LintFormat,
 
     /// Print JSON
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     #[command(flatten)]
     dialect: DialectArg,
@@ -86,11 +86,7 @@ pub struct LintArgs {
 
 impl LintArgs {
     pub fn run(self, console: &mut Console) -> Result<Exit> {
-        let format = if self.json {
-            LintFormat::Json
-        } else {
-            self.format
-        };
+        let format = self.format;
         if let Some(code) = self.explain {
             return explain(code, format, console);
         }

@@ -65,12 +65,12 @@ pub struct LogsArgs {
     all: bool,
 
     /// How to print it; csv has a row for each disallowed request
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: RowsFormat,
 
     /// Print JSON
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     #[command(flatten)]
     store: StoreArg,
@@ -138,10 +138,8 @@ impl LogsArgs {
             ));
         }
         console.notes(&Note::for_any_path(&newest, &[]))?;
-        if let Some(why) = newest.explanation().filter(|_| newest.is_undetermined()) {
-            console
-                .messages
-                .error(format_args!("{}: {}", newest.source, why.advised()));
+        if let Some(unreadable) = newest.unreadable() {
+            console.messages.error(unreadable.advised());
         }
         Ok(Exit::from(audit.result()).max(log_args::completeness(&audit.counts, console.messages)))
     }
@@ -153,14 +151,7 @@ impl LogsArgs {
         ranges: &CrawlerRanges,
         console: &mut Console,
     ) -> Result<Audit> {
-        let (format, cells) = (
-            if self.json {
-                RowsFormat::Json
-            } else {
-                self.format
-            },
-            Cells::for_stdout(),
-        );
+        let (format, cells) = (self.format, Cells::for_stdout());
         let (is_csv, out) = (matches!(format, RowsFormat::Csv), &mut console.out);
         let row =
             |out: &mut Vec<u8>, violation: &Violation| render::csv::row(out, cells, violation);

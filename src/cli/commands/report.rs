@@ -71,12 +71,12 @@ pub struct ReportArgs {
     alerts: bool,
 
     /// How to print it; html is one page that can be mailed
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", default_value_if("json", "true", "json"))]
     format: ReportFormat,
 
     /// Print JSON
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[arg(id = "json", long, conflicts_with = "format")]
+    _json: bool,
 
     #[command(flatten)]
     store: StoreArg,
@@ -156,11 +156,7 @@ impl ReportArgs {
             },
             &mut console.out,
         );
-        match if self.json {
-            ReportFormat::Json
-        } else {
-            self.format
-        } {
+        match self.format {
             ReportFormat::Text if self.alerts => render::alerts::write(out, console.theme, view)?,
             ReportFormat::Text if report.rows.is_empty() => {}
             ReportFormat::Text => render::text::write(out, console.theme, view)?,

@@ -147,8 +147,9 @@ impl Advice for LogError {
                 Some("name the site as the log's hosts write it")
             }
             Self::NoRequest(_) => Some(
-                "give a combined, W3C, load balancer or JSON log, name the JSON field that holds the path and query with --field path=NAME, or widen --since and --until",
+                "give a combined, W3C, load balancer or JSON log, or name the JSON field that holds the path and query with --field path=NAME",
             ),
+            Self::OtherTimes => Some("widen --since and --until"),
             _ => None,
         }
     }

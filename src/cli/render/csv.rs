@@ -48,10 +48,7 @@ impl Cells {
     #[inline]
     pub fn rule(self, out: &mut Vec<u8>, rule: Option<&Rule>) {
         if let Some(rule) = rule {
-            self.write(
-                out,
-                &[rule.directive.as_str().as_bytes(), b": ", &rule.pattern],
-            );
+            self.write(out, &rule.written());
         }
     }
 

@@ -1,6 +1,5 @@
 //! HTTP. All of reqwest and tokio is here, behind a [`Fetcher`] that plain threads call.
 
-mod address;
 mod body;
 mod client;
 mod dns;
@@ -17,7 +16,7 @@ use std::time::Duration;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Semaphore;
 
-pub use address::{Scope, Supplier};
+pub use crate::model::urls::{Scope, Supplier};
 pub use body::{Body, Ending};
 pub use client::{FetchOptions, Header, SettingError};
 pub use exchange::{Exchange, FinalResponse, Redirect, Request, describe_status};

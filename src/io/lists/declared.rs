@@ -21,11 +21,8 @@ impl DeclaredSitemaps {
             Some(Ok(resolved)) if text.starts_with('/') => resolved.into(),
             _ => text,
         };
-        let urls = match retrieval
-            .explanation()
-            .filter(|_| retrieval.is_undetermined())
-        {
-            Some(explanation) => Err(explanation),
+        let urls = match retrieval.unreadable() {
+            Some(unreadable) => Err(unreadable.explanation),
             None => Ok(retrieval
                 .rules()
                 .iter()

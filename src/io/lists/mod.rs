@@ -1,4 +1,4 @@
-//! Reads URLs out of lists, tables, workbooks, sitemaps and pages.
+//! Reads URLs out of lists, tables, workbooks and sitemaps.
 //!
 //! Every record that is not blank, a comment, the header or a title becomes a row or a problem.
 

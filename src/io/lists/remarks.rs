@@ -8,14 +8,11 @@ use crate::model::limits;
 
 /// The text of a list, with each line cut at a `#` that stands after a blank and outside quotes.
 pub(super) fn without_remarks(reader: impl Read + Send) -> Result<Vec<u8>, ProblemKind> {
-    let mut text = Vec::new();
-    if input::decoded(input::unzipped(reader), None)
-        .take(limits::DOCUMENT as u64 + 1)
-        .read_to_end(&mut text)?
-        > limits::DOCUMENT
-    {
-        return Err(Incomplete::TooLarge.into());
-    }
+    let text = input::read_within(
+        input::decoded(input::unzipped(reader), None),
+        limits::DOCUMENT,
+    )?
+    .ok_or(Incomplete::TooLarge)?;
     let (mut kept, mut in_quotes, mut in_remark) = (Vec::with_capacity(text.len()), false, false);
     for (at, &byte) in text.iter().enumerate() {
         match byte {

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use super::detect::{SAMPLE_BYTES, Sample};
 use super::limited::LimitedReader;
 use super::{Caution, Invalid, List, ListOptions, Problem, ProblemKind, RowSink, problem};
-use crate::io::input::Peeked;
+use crate::io::input::{self, Peeked};
 use crate::model::limits;
 use crate::model::urls::excerpt;
 
@@ -46,14 +46,7 @@ pub fn read(
 }
 
 fn open(raw: impl Read) -> Result<Workbook, ProblemKind> {
-    let mut bytes = Vec::new();
-    if raw
-        .take(limits::DOCUMENT as u64 + 1)
-        .read_to_end(&mut bytes)?
-        > limits::DOCUMENT
-    {
-        return Err(Invalid::WorkbookTooLarge.into());
-    }
+    let bytes = input::read_within(raw, limits::DOCUMENT)?.ok_or(Invalid::WorkbookTooLarge)?;
     // All of a workbook's strings are held in memory, and the sizes that an archive declares may be false.
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut room = limits::WORKBOOK as u64;

@@ -33,15 +33,13 @@ impl Field {
 }
 
 /// Caddy, Cloudflare, Traefik, and nginx's own names. Of an array, the first item counts.
+/// The name after a `|` counts on a line that lacks the one before it.
 #[rustfmt::skip]
-const LAYOUTS: [[&str; 6]; 7] = [
+const LAYOUTS: [[&str; 6]; 4] = [
     ["ts", "request.client_ip", "request.host", "request.uri", "request.headers.User-Agent", "status"],
     ["EdgeStartTimestamp", "ClientIP", "ClientRequestHost", "ClientRequestURI", "ClientRequestUserAgent", "EdgeResponseStatus"],
     ["StartUTC", "ClientHost", "RequestHost", "RequestPath", "request_User-Agent", "DownstreamStatus"],
-    ["time_local", "remote_addr", "host", "request", "http_user_agent", "status"],
-    ["time_local", "remote_addr", "host", "request_uri", "http_user_agent", "status"],
-    ["time_iso8601", "remote_addr", "host", "request", "http_user_agent", "status"],
-    ["time_iso8601", "remote_addr", "host", "request_uri", "http_user_agent", "status"],
+    ["time_iso8601|time_local", "remote_addr", "host", "request_uri|request", "http_user_agent", "status"],
 ];
 /// Deeper nesting makes a line unreadable, which bounds the stack.
 const DEEPEST: usize = 64;
@@ -56,6 +54,7 @@ struct Keys(Vec<(Box<[u8]>, Wanted)>);
 
 enum Wanted {
     Value(Field),
+    Fallback(Field),
     Object(Keys),
 }
 
@@ -89,10 +88,15 @@ impl JsonLayouts {
             let mut keys = Keys::default();
             for ((field, _), name) in Field::ALL.into_iter().zip(names) {
                 let own = own_names.iter().rfind(|(named, _)| *named == field);
-                keys.add(
-                    own.map_or(name, |(_, own)| own.trim_end_matches("[0]")),
-                    field,
-                );
+                match (own, name.split_once('|')) {
+                    (Some((_, own)), _) => keys.add(own.trim_end_matches("[0]"), field),
+                    (None, Some((name, fallback))) => {
+                        keys.add(name, field);
+                        keys.0
+                            .push((fallback.as_bytes().into(), Wanted::Fallback(field)));
+                    }
+                    (None, None) => keys.add(name, field),
+                }
             }
             keys
         }))
@@ -168,7 +172,7 @@ impl<'a> JsonReader<'a> {
     /// None if the line is not one object.
     #[inline]
     fn walk<'b>(&mut self, line: &'b [u8], keys: &'a Keys, found: &mut Values<'b>) -> Option<()> {
-        let mut walk = Walk {
+        let mut walk = LinePass {
             found,
             names: &mut self.names,
             members: 0,
@@ -197,14 +201,14 @@ struct Name<'k> {
 }
 
 /// One pass over a line. Each step takes the text that is left, and returns what follows its part.
-struct Walk<'a, 'k, 'n> {
+struct LinePass<'a, 'k, 'n> {
     found: &'n mut Values<'a>,
     names: &'n mut Vec<Name<'k>>,
     /// How many have been passed, at any depth.
     members: usize,
 }
 
-impl<'a, 'k> Walk<'a, 'k, '_> {
+impl<'a, 'k> LinePass<'a, 'k, '_> {
     /// Its `{` is gone already.
     fn object(
         &mut self,
@@ -303,8 +307,10 @@ impl<'a, 'k> Walk<'a, 'k, '_> {
                 (if word == b"null" { b"" } else { word }, rest)
             }
         };
-        if let Some(&Wanted::Value(field)) = wanted {
-            self.found[field as usize] = Some(content);
+        match wanted {
+            Some(&Wanted::Value(field)) => self.found[field as usize] = Some(content),
+            Some(&Wanted::Fallback(field)) => _ = self.found[field as usize].get_or_insert(content),
+            _ => {}
         }
         Some(rest)
     }

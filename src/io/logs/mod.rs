@@ -19,7 +19,7 @@ pub use request::{Escapes, LogRequest};
 use self::clock::Clock;
 use self::json::JsonReader;
 use self::w3c::Columns;
-use crate::model::scan;
+use crate::model::{limits, scan};
 
 /// What a line of a log turned out to be.
 #[derive(Debug, PartialEq, Eq)]
@@ -64,7 +64,12 @@ impl<'a> LineParser<'a> {
         let mut ends = scan::positions(text, block.line_end, block.line_end, &mut room).iter();
         while start < text.len() {
             let end = ends.next().map_or(text.len(), |&end| end as usize);
-            visit(self.line(&text[start..end]));
+            // A line somewhat past the limit may or may not have fitted in its block.
+            visit(if end - start > limits::RECORD {
+                None
+            } else {
+                self.line(&text[start..end])
+            });
             start = end + 1;
         }
         self.line_ends = room;

@@ -70,7 +70,7 @@ impl PageContents {
         self.directives
             .iter()
             .filter(|directive| directive.addresses(crawler) && directive.forbids_indexing(now))
-            .min_by_key(|directive| directive.is_garbled)
+            .min_by_key(|directive| directive.garbled.is_some())
     }
     pub(super) fn read(&mut self, url: &Url, response: FinalResponse) -> Result<(), Shortfall> {
         self.content_usage = Some(Vec::from_iter(response.header("content-usage")).join(", "))
@@ -87,7 +87,7 @@ impl PageContents {
         };
         response
             .header("x-robots-tag")
-            .for_each(|line| collector.directives(&line, Carrier::Header, EVERYONE));
+            .for_each(|line| collector.robots_header(&line));
         response
             .header("refresh")
             .for_each(|value| collector.refresh(&value));
@@ -176,15 +176,45 @@ impl Collector<'_> {
         }
     }
 
-    pub fn directives(&mut self, text: &str, carrier: Carrier, addressee: &str) {
-        indexing::parse(text, carrier, addressee, |directive| {
-            if !self.is_full() && self.seen_directives.insert(directive.clone()) {
-                self.bytes += 100
-                    + directive.addressee.len()
-                    + directive.value.as_ref().map_or(0, String::len);
-                self.contents.directives.push(directive);
-            }
-        });
+    fn robots_header(&mut self, line: &str) {
+        let mut add = |directive| self.directive(directive);
+        indexing::parse(line, Carrier::Header, EVERYONE, &mut add);
+        indexing::garbled_noindex(
+            line,
+            Carrier::Header,
+            EVERYONE,
+            || format!("X-Robots-Tag: {}", urls::excerpt(line)),
+            add,
+        );
+    }
+
+    /// `strays` are the tag's attributes with no value, which is what wrong quotes make of the words after a space.
+    pub fn meta(&mut self, name: &str, content: &str, strays: &str) {
+        let (mut add, meant) = (
+            |directive| self.directive(directive),
+            format!("{content} {strays}"),
+        );
+        indexing::parse(content, Carrier::Meta, name, &mut add);
+        let written = || {
+            format!(
+                "the meta tag named [{}] with [{}]",
+                urls::excerpt(name),
+                urls::excerpt(meant.trim())
+            )
+        };
+        indexing::garbled_noindex(&meant, Carrier::Meta, name, written, add);
+    }
+
+    fn directive(&mut self, directive: PageDirective) {
+        if !self.is_full() && self.seen_directives.insert(directive.clone()) {
+            let texts = directive
+                .value
+                .iter()
+                .chain(&directive.garbled)
+                .chain([&directive.addressee]);
+            self.bytes += 100 + texts.map(String::len).sum::<usize>();
+            self.contents.directives.push(directive);
+        }
     }
 
     /// Reads `0; url=/next`.

@@ -12,7 +12,7 @@ use super::contents::Collector;
 use super::{Shortfall, css};
 use crate::io::http::Failure;
 use crate::io::input::{self, Peeked};
-use crate::model::indexing::Carrier;
+
 use crate::model::limits;
 
 pub(super) fn read(
@@ -165,9 +165,16 @@ fn read_tag(tag: &Element, found: &mut Collector) {
                 ("meta", _, Some(value)) if has_word("http-equiv", "refresh") => {
                     found.refresh(&value)
                 }
-                ("meta", _, Some(value)) => get("name")
-                    .into_iter()
-                    .for_each(|name| found.directives(&value, Carrier::Meta, &name)),
+                ("meta", _, content) => {
+                    let strays = tag
+                        .attributes()
+                        .iter()
+                        .filter(|attribute| attribute.value().is_empty());
+                    let strays = Vec::from_iter(strays.map(|attribute| attribute.name())).join(" ");
+                    if let Some(name) = get("name") {
+                        found.meta(&name, &content.unwrap_or_default(), &strays);
+                    }
+                }
                 _ => {}
             }
             (Image, &[], &[])

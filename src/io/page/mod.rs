@@ -4,7 +4,7 @@ mod contents;
 mod css;
 mod html;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use url::Url;
 
@@ -66,7 +66,7 @@ impl Walk {
         start: &Url,
         mut visit: impl FnMut(&Url, Supplier),
     ) -> Result<Self, LocalFault> {
-        let (mut hops, started) = (Vec::<Hop>::new(), Instant::now());
+        let (mut hops, mut spent) = (Vec::<Hop>::new(), Duration::ZERO);
         let (mut url, mut supplier) = (start.clone(), Supplier::User);
         loop {
             visit(&url, supplier);
@@ -74,10 +74,12 @@ impl Walk {
             let request = Request {
                 follows_redirects: false,
                 wants_body: may_be_html,
-                spent: started.elapsed(),
+                spent,
                 ..request
             };
+            let started = Instant::now();
             let exchange = fetcher.get(request).wait()?;
+            spent += started.elapsed();
             hops.push(Hop {
                 url: url.clone(),
                 supplier,

@@ -213,16 +213,25 @@ impl Retrieval {
     /// The rules for a proof, which never rests on a guess. No file is an empty one.
     pub fn certain_rules(&self) -> Result<&Robots, Unreadable> {
         static EMPTY: LazyLock<Robots> = LazyLock::new(|| Robots::new(""));
-        let denied = self
-            .status
-            .filter(|_| self.is_access_denied())
-            .map(Explanation::AccessDenied);
-        match denied.or_else(|| self.explanation().filter(|_| self.is_undetermined())) {
-            Some(explanation) => Err(Unreadable {
-                location: self.source.clone().into(),
-                explanation,
-            }),
+        let denied = self.status.filter(|_| self.is_access_denied());
+        match denied
+            .map(|status| self.because(Explanation::AccessDenied(status)))
+            .or_else(|| self.unreadable())
+        {
+            Some(unreadable) => Err(unreadable),
             None => Ok(self.rules().unwrap_or(&EMPTY)),
+        }
+    }
+
+    /// Why every verdict is undetermined, if it is.
+    pub fn unreadable(&self) -> Option<Unreadable> {
+        Some(self.because(self.explanation().filter(|_| self.is_undetermined())?))
+    }
+
+    fn because(&self, explanation: Explanation) -> Unreadable {
+        Unreadable {
+            location: self.source.clone().into(),
+            explanation,
         }
     }
 

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-
 use super::Retrieval;
+use crate::io::replace::{ReplaceError, replace};
 
 impl Retrieval {
     /// Writes the exact bytes to `path`. False if there is no file to save, and then `path` is left alone.
-    pub fn save(&self, path: &Path) -> Result<bool> {
+    pub fn save(&self, path: &Path) -> Result<bool, ReplaceError> {
         // A soft 404 is an error page, and must not replace a real file.
         let Some(contents) = self.contents().filter(|_| !self.is_web_page()) else {
             return Ok(false);
@@ -18,7 +17,7 @@ impl Retrieval {
         let bytes = contents.robots.bytes();
         // A draft that is past the limit would lose its end by being written over itself, under any name.
         if contents.complete || !starts_with(path, bytes) {
-            crate::io::replace::replace(path, bytes, None).context("cannot save the robots.txt")?;
+            replace(path, bytes, None)?;
         }
         Ok(true)
     }

@@ -16,7 +16,7 @@ use url::Url;
 
 pub use error::{StoreError, StoreErrorKind};
 pub use marks::{Channel, LastTold};
-pub use version::{Status, Version};
+pub use version::{Status, Version, bare_cause};
 pub use write::{Observation, Ticket};
 
 use self::error::Cause;

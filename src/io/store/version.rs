@@ -32,6 +32,11 @@ impl Status {
     }
 }
 
+/// A stored failure, without any remedy that was stored after it.
+pub fn bare_cause(text: &str) -> &str {
+    text.split_once("; ").map_or(text, |(cause, _)| cause)
+}
+
 impl Serialize for Status {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())

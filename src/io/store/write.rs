@@ -141,12 +141,9 @@ fn latest(db: &Connection, id: i64, retrieval: &Retrieval) -> Result<Option<Late
         Option<String>,
         Option<Vec<u8>>,
     ) = row;
-    // A cause may be stored with more after it, such as its remedy.
-    let cause = |text: &str| text.split("; ").next().map(str::to_owned);
-    let is_same_failure = error.as_deref().and_then(cause)
-        == retrieval
-            .failure()
-            .and_then(|failure| cause(&failure.to_string()));
+    let failure = retrieval.failure().map(ToString::to_string);
+    let is_same_failure =
+        error.as_deref().map(super::bare_cause) == failure.as_deref().map(super::bare_cause);
     let is_same_body = body.as_deref() == retrieval.contents().map(|contents| contents.robots.bytes())
         // An error page may differ each time, by a nonce or a date.
         || retrieval.is_web_page() && body.is_some_and(|bytes| Robots::new(bytes).foreign_content() == Some(ForeignContent::Html));

@@ -9,7 +9,10 @@ pub use catalogue::{KnownCrawler, SETS};
 pub use header::{bot_in, name_in};
 pub use kinds::{Evidence, Obeys, Purpose};
 
-use crate::model::robots::{Dialect, Matches, Robots, Selection, Token};
+use crate::model::robots::{Dialect, Matches, Robots, Selection, Token, Usage, Verdict};
+
+/// The search crawlers that matter to nearly every site. Both render pages.
+pub const MAJOR_CRAWLERS: [&str; 2] = ["Googlebot", "Bingbot"];
 
 /// Text with one of these is a whole User-Agent header, or a name with its version.
 const HEADER_SIGNS: [char; 3] = ['/', '(', ';'];
@@ -202,6 +205,14 @@ impl Crawler {
     /// The groups of `robots` that it follows.
     pub fn select<'a>(&self, robots: &'a Robots) -> Option<Selection<'a>> {
         robots.groups(self.dialect).select(&self.tokens)
+    }
+
+    /// What a file's usage records say of a path that has this verdict. Only an allowed one has preferences.
+    pub fn usage(&self, robots: Option<&Robots>, path: &str, verdict: Verdict) -> Usage {
+        let path = Some(path).filter(|_| verdict == Verdict::Allowed);
+        robots
+            .map(|robots| Usage::new(robots, self.select(robots), self.dialect, path))
+            .unwrap_or_default()
     }
 }
 

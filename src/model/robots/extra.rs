@@ -76,6 +76,7 @@ impl Extra {
 
 impl Robots {
     /// The records of one kind that apply to a crawler which follows `selection`.
+    /// Of several delays that is the first that is a number, or else the first.
     pub fn extras_for(
         &self,
         selection: Option<Selection>,
@@ -96,17 +97,25 @@ impl Robots {
             .flat_map(Selection::stretches)
             .flat_map(within)
             .collect();
-        if own.is_empty() && kind.can_be_global() {
+        if kind == ExtraKind::CrawlDelay {
+            return Vec::from_iter(
+                own.into_iter()
+                    .min_by_key(|delay| Extra::seconds(&delay.value).is_none()),
+            );
+        } else if own.is_empty() && kind.can_be_global() {
             let first_group = self.groups(dialect).all().first();
             return within(0..first_group.map_or(u32::MAX, |group| group.first_line())).collect();
         }
         own
     }
 
-    /// The seconds of the first Crawl-delay for `selection` that is a number.
+    /// In seconds.
     pub fn crawl_delay(&self, selection: Option<Selection>, dialect: Dialect) -> Option<f64> {
-        self.extras_for(selection, dialect, ExtraKind::CrawlDelay)
-            .iter()
-            .find_map(|extra| Extra::seconds(&extra.value))
+        Extra::seconds(
+            &self
+                .extras_for(selection, dialect, ExtraKind::CrawlDelay)
+                .first()?
+                .value,
+        )
     }
 }

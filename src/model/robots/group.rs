@@ -185,6 +185,11 @@ impl<'a> Selection<'a> {
         self.token
     }
 
+    /// Whether the groups name the crawler, rather than `*`.
+    pub fn is_by_name(&self) -> bool {
+        !self.token.is_wildcard()
+    }
+
     /// The User-agent lines that name the token. There is at least one.
     pub fn agents(&self) -> impl Iterator<Item = &'a Agent> + use<'a> {
         let groups = self.groups.all();
@@ -232,6 +237,11 @@ impl<'a> Selection<'a> {
         })
     }
 
+    /// Every Allow and Disallow line, in file order.
+    pub fn rules(self) -> impl Iterator<Item = &'a Rule> {
+        self.groups().flat_map(|group| &group.rules)
+    }
+
     /// The number of Allow and Disallow lines.
     pub fn rule_count(&self) -> usize {
         self.groups().map(|group| group.rules.len()).sum()
@@ -241,9 +251,8 @@ impl<'a> Selection<'a> {
     pub fn matches(&self, path: &str) -> Matches {
         let dialect = self.groups.dialect;
         let path = dialect.normalise_path(path.as_bytes());
-        let rules = self.groups().flat_map(|group| &group.rules);
         Matches::new(
-            rules
+            self.rules()
                 .filter(|rule| Matches::are_possible(&rule.pattern, &path))
                 .cloned(),
             dialect,

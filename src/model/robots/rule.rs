@@ -85,14 +85,19 @@ fn as_text<S: Serializer>(bytes: &Bytes, serializer: S) -> Result<S::Ok, S::Erro
     serializer.serialize_str(&String::from_utf8_lossy(bytes))
 }
 
+impl Rule {
+    /// The pieces of a plain line that holds it.
+    #[inline]
+    pub fn written(&self) -> [&[u8]; 3] {
+        [self.directive.as_str().as_bytes(), b": ", &self.pattern]
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}",
-            self.directive.as_str(),
-            String::from_utf8_lossy(&self.pattern)
-        )
+        self.written()
+            .iter()
+            .try_for_each(|piece| f.write_str(&String::from_utf8_lossy(piece)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Dialect, NormalisedPath, Rule, RuleSet, Ruling};
+use super::{Dialect, NormalisedPath, Rule, RuleSet, Ruling, Selection};
 use crate::model::limits;
 
 /// Gives each crawler one set of all its rules while there is room, and then a set for each group.
@@ -26,6 +26,14 @@ impl SharedSets {
             room,
             built: HashMap::new(),
         }
+    }
+
+    pub fn rules_for(&mut self, selection: Option<Selection>, dialect: Dialect) -> CrawlerRules {
+        let groups = selection.iter().flat_map(Selection::groups);
+        self.rules_of(
+            dialect,
+            &Vec::from_iter(groups.map(|group| group.rules.iter().cloned())),
+        )
     }
 
     /// For a crawler that follows `groups`, each given as its rules.

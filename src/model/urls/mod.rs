@@ -3,6 +3,7 @@
 mod origin;
 mod redact;
 mod resolver;
+mod scope;
 mod shortcut;
 
 use url::{Host, Position, Url};
@@ -10,6 +11,7 @@ use url::{Host, Position, Url};
 pub use origin::{Credentials, Origin};
 pub use redact::{excerpt, redact, redact_urls};
 pub use resolver::{Locator, ResolvedUrl, Resolver};
+pub use scope::{Scope, Supplier};
 
 use crate::model::limits;
 
@@ -195,19 +197,19 @@ fn implied_scheme(text: &str) -> Result<&'static str, UrlError> {
         Some((name, port)) if port.parse::<u16>().is_ok() => (name, true),
         _ => (authority, false),
     };
-    let is_local = match Host::parse(name).map_err(|_| UrlError::NoHost)? {
+    let host = Host::parse(name).map_err(|_| UrlError::NoHost)?;
+    let is_local = Scope::of_name(&host) == Scope::Loopback;
+    match host {
         // The parser reads `3.2` and `12` as addresses too; in a list they are numbers.
         Host::Ipv4(address) if address.to_string() != name => return Err(UrlError::NoHost),
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-        Host::Domain(domain) => match domain.trim_end_matches('.').rsplit_once('.') {
-            _ if domain == "localhost" || domain.ends_with(".localhost") => true,
+        Host::Domain(domain) if !is_local => match domain.trim_end_matches('.').rsplit_once('.') {
             Some((_, ending)) if FILE_ENDINGS.contains(&ending) => return Err(UrlError::FileName),
-            Some((head, _)) if !head.is_empty() && !head.starts_with('.') => false,
-            None if has_port => false,
+            Some((head, _)) if !head.is_empty() && !head.starts_with('.') => {}
+            None if has_port => {}
             _ => return Err(UrlError::NoHost),
         },
-    };
+        _ => {}
+    }
     Ok(if is_local { "http" } else { "https" })
 }
 
@@ -222,6 +224,7 @@ mod tests {
             ("example.com/a?#top", "https://example.com", "/a?"),
             ("localhost:3000/x", "http://localhost:3000", "/x"),
             ("127.0.0.1/x", "http://127.0.0.1", "/x"),
+            ("0.0.0.0:8000", "http://0.0.0.0:8000", "/"),
             ("[::1]:81", "http://[::1]:81", "/"),
             ("intranet:8443/a/../b", "https://intranet:8443", "/b"),
             (

@@ -49,9 +49,11 @@ impl<'a> Split<'a> {
         if scan::any_pair(rest, |a, b| is_unusual(b) | may_end_dot_segment(a, b))
             || rest.ends_with(b".")
         {
-            let (length, needs_escapes, is_normalised) = inspect(rest)?;
-            (split.path, split.needs_escapes, split.is_normalised) =
-                (&rest[..length], needs_escapes, is_normalised);
+            Inspection {
+                path: split.path,
+                needs_escapes: split.needs_escapes,
+                is_normalised: split.is_normalised,
+            } = inspect(rest)?;
         }
         Some(split)
     }
@@ -76,10 +78,17 @@ fn path_start(url: &[u8]) -> Option<usize> {
     Some(host + memchr(b'/', &url[host..])?)
 }
 
-/// The length of the path in `rest`, whether it needs escapes, and whether it is normalised.
-/// None if it is for the parser.
+/// The fields of a [`Split`] that depend on its unusual bytes.
+struct Inspection<'a> {
+    path: &'a [u8],
+    needs_escapes: bool,
+    is_normalised: bool,
+}
+
+/// None if `rest` is for the parser.
 #[inline(never)]
-fn inspect(rest: &[u8]) -> Option<(usize, bool, bool)> {
+fn inspect(rest: &[u8]) -> Option<Inspection<'_>> {
+    let mut query = None;
     let (mut length, mut needs_escapes, mut is_normalised) = (rest.len(), false, true);
     scan::each(
         rest,
@@ -98,7 +107,13 @@ fn inspect(rest: &[u8]) -> Option<(usize, bool, bool)> {
                 [0x80..=0xFF, ..] => needs_escapes = true,
                 [b'#', ..] => length = length.min(at),
                 [b'*' | b'$' | b'|', ..] => is_normalised = false,
-                [b'\'', ..] if memchr(b'?', &rest[..at]).is_none() => is_normalised = false,
+                [b'\'', ..]
+                    if at
+                        < *query
+                            .get_or_insert_with(|| memchr(b'?', rest).unwrap_or(rest.len())) =>
+                {
+                    is_normalised = false
+                }
                 [b'.' | b'!' | b'~', ..] => {}
                 _ => return None,
             }
@@ -107,7 +122,11 @@ fn inspect(rest: &[u8]) -> Option<(usize, bool, bool)> {
     )?;
     let is_clean = !needs_escapes
         || str::from_utf8(rest).is_ok_and(|text| super::trim(text).len() == text.len());
-    is_clean.then_some((length, needs_escapes, is_normalised))
+    is_clean.then_some(Inspection {
+        path: &rest[..length],
+        needs_escapes,
+        is_normalised,
+    })
 }
 
 /// Holds for all that the parser or a dialect might change, and for `!` and `~` too, as ranges

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::MAJOR_CRAWLERS;
 use crate::analysis::lint::Severity::Warning;
 use crate::analysis::lint::{Detector, Example, Hit, Lint, Subject};
+use crate::model::crawlers::MAJOR_CRAWLERS;
 use crate::model::crawlers::{Crawler, KnownCrawler, Obeys};
 use crate::model::robots::{Directive, Entry, NormalisedPath, Pattern, Verdict};
 use crate::model::witness::{self, Budget, Exhausted, SearchableRules, Witness};
@@ -101,7 +101,7 @@ fn group_drops_wildcard_rules(subject: &Subject) -> Vec<Hit> {
         let crawler = subject.crawler(known.name);
         let Some(own) = crawler
             .select(subject.robots)
-            .filter(|own| !own.token().is_wildcard())
+            .filter(|own| own.is_by_name())
         else {
             continue;
         };

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::access::disallows;
-use super::{MAJOR_CRAWLERS, quoted};
+use super::quoted;
 use crate::analysis::lint::Severity::Warning;
 use crate::analysis::lint::{Detector, Example, Hit, Lint, Subject};
+use crate::model::crawlers::MAJOR_CRAWLERS;
 use crate::model::robots::Pattern;
 use crate::model::urls::Target;
 

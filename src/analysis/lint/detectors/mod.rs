@@ -60,9 +60,6 @@ pub const LINTS: &[&Lint] = &[
     &file::NO_RULES,
 ];
 
-/// The search crawlers that matter to nearly every site. Both render pages.
-const MAJOR_CRAWLERS: [&str; 2] = ["Googlebot", "Bingbot"];
-
 /// Text from the file, short enough for a message.
 fn quoted(bytes: &[u8]) -> String {
     let visible = |c| {

@@ -37,7 +37,7 @@ fn retired_crawler(subject: &Subject) -> Vec<Hit> {
         // Groups for old search crawlers, and a successor's own group, differ in small ways by design.
         let is_named = new
             .select(subject.robots)
-            .is_some_and(|own| !own.token().is_wildcard());
+            .is_some_and(|own| own.is_by_name());
         let paths = Pattern::normalised("/", is_named || old.purpose == Purpose::Search);
         let example = subject.search(|budget| {
             let (before, now) = (
@@ -170,7 +170,7 @@ fn misspelt_crawler(subject: &Subject) -> Vec<Hit> {
             .select(subject.robots)
             .is_some_and(|own| {
                 own.covers(agent.line)
-                    && !own.token().is_wildcard()
+                    && own.is_by_name()
                     && own.token().as_str().eq_ignore_ascii_case(meant.name)
             });
         let message = || {

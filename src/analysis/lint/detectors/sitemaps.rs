@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::MAJOR_CRAWLERS;
 use super::text::second_record;
 use crate::analysis::lint::Severity::{Error, Note, Warning};
 use crate::analysis::lint::{Detector, Example, Hit, Lint, Subject};
 use crate::io::http::Scope;
+use crate::model::crawlers::MAJOR_CRAWLERS;
 use crate::model::robots::{Key, Line, Meaning, Record, Verdict};
 use crate::model::urls::{Origin, Target};
 

@@ -102,7 +102,7 @@ impl DraftArg {
                 "--file takes a local file, not a URL; try `robotest show URL --raw | robotest ... --file -`"
             );
         }
-        self.input().as_ref().map(source::read_draft).transpose()
+        Ok(self.input().as_ref().map(source::read_draft).transpose()?)
     }
 
     /// The draft if there is one, or else the robots.txt of the target's origin.

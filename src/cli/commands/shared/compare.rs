@@ -101,9 +101,7 @@ pub fn compare(
         exit.update(|exit| exit.max(problem.into()));
     };
     origins.extend(sources.into_iter().flat_map(Retrieval::origins));
-    let scan = urls
-        .map(|chunks| UrlScan::new(files, &crawlers, chunks, origins, &on_problem))
-        .transpose()?;
+    let scan = urls.map(|chunks| UrlScan::new(files, &crawlers, chunks, origins, &on_problem));
     let logs = logs
         .map(|logs| {
             let _progress = log_args::progress(&logs);

@@ -1,6 +1,5 @@
 //! The flags that say how to fetch.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 
 use crate::io::http::{FetchOptions, Fetcher, Header, MOST_JOBS, USUAL_JOBS};
-use crate::io::input::Input;
+use crate::io::input::{self, Input};
 use crate::io::source::{Retrieval, Source};
 use crate::model::crawlers::Crawler;
 use crate::model::limits;
@@ -57,7 +56,7 @@ impl FetchArgs {
     /// Reads or fetches a SOURCE argument.
     pub fn retrieve(&self, source: &Path, crawlers: &[Crawler]) -> Result<Retrieval> {
         let source = Source::parse(source)?;
-        source.retrieve(&self.fetcher(crawlers, source.typed())?)
+        Ok(source.retrieve(&self.fetcher(crawlers, source.typed())?)?)
     }
 
     /// A fetcher that gives secrets to the origins of the `typed` URLs only.
@@ -87,10 +86,9 @@ impl FetchArgs {
         };
         let mut ca_pem = Vec::new();
         if let Some(path) = &self.cacert {
-            Input::new(path)
-                .open()?
-                .take(limits::ROBOTS_KEPT as u64)
-                .read_to_end(&mut ca_pem)?;
+            let (file, limit) = (Input::new(path), limits::describe(limits::ROBOTS_KEPT));
+            ca_pem = input::read_within(file.open()?, limits::ROBOTS_KEPT)?
+    .with_context(|| format!("{file} is larger than the limit of {limit}; give --cacert only the certificates that you need"))?;
         }
         let user_agent = posing_as.as_ref().map(|crawler| {
             crawler.header().with_context(|| {

@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering;
 use anyhow::Result;
 use clap::Args;
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{DateTime, Time};
+use jiff::tz::Offset;
 
 use super::args::AgentArgs;
 use crate::analysis::logs::{LineCounts, LogSet};
@@ -20,11 +21,11 @@ use crate::io::logs::{Field, JsonLayouts};
 #[derive(Args, Debug)]
 pub struct LogArgs {
     /// Count no request before this date or time, which is UTC unless it says otherwise
-    #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, "00:00:00"))]
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, Time::MIN))]
     since: Option<i64>,
 
     /// Count no request after this date or time
-    #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, "23:59:59"))]
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, Time::MAX))]
     until: Option<i64>,
 
     /// Name a field of a JSON log, as in agent=ua.header (repeatable)
@@ -85,14 +86,16 @@ pub fn completeness(counts: &LineCounts, messages: Messages) -> Exit {
 }
 
 /// Unix seconds. A date alone stands for this time of that day.
-fn time(text: &str, time_of_day: &str) -> Result<i64, &'static str> {
-    let in_utc = match (text.len(), text.parse::<Date>(), text.parse::<DateTime>()) {
-        (..=10, Ok(date), _) => format!("{date}T{time_of_day}Z"),
-        (.., Ok(time)) => format!("{time}Z"),
-        _ => String::new(),
+fn time(text: &str, time_of_day: Time) -> Result<i64, &'static str> {
+    let in_utc = |time: DateTime| {
+        Offset::UTC.to_timestamp(if text.len() <= 10 {
+            time.date().to_datetime(time_of_day)
+        } else {
+            time
+        })
     };
     text.parse()
-        .or_else(|_| in_utc.parse())
+        .or_else(|_| text.parse().and_then(in_utc))
         .map(Timestamp::as_second)
         .map_err(|_| "write it like 2026-12-01 or 2026-12-01T10:00:00Z")
 }

@@ -169,7 +169,7 @@ fn headlines(facts: &mut Facts<impl Write>, answers: &Answers) -> io::Result<()>
 fn is_named(answer: &CrawlerAnswer) -> bool {
     answer
         .selection
-        .is_some_and(|selection| !selection.token().is_wildcard())
+        .is_some_and(|selection| selection.is_by_name())
 }
 
 /// Gathers the crawlers of one purpose that get the same answer, but for those that stand `alone`.

@@ -59,8 +59,8 @@ pub fn write(out: &mut impl Write, cells: Cells, comparison: &Comparison) -> io:
             if !std::mem::replace(&mut has_header, true) {
                 row = cells.header(flipped.list, &COLUMNS);
             }
-            for flip in flipped.flips {
-                for agent in flip.agents {
+            for &(flip, agents) in flipped.flips {
+                for agent in agents {
                     cells.list_row(
                         &mut row,
                         flipped.list,

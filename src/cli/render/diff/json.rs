@@ -81,10 +81,14 @@ impl Serialize for FlipsJson<'_> {
         let mut list = serializer.serialize_seq(None)?;
         self.0.run(|flipped| {
             let url = flipped.url.shown.concat();
-            grouped(flipped.flips, |flip| (flip.old, flip.new))
+            grouped(flipped.flips, |(flip, _)| (flip.old, flip.new))
                 .into_iter()
                 .try_for_each(|((old, new), alike)| {
-                    let agents = alike.iter().flat_map(|flip| flip.agents).copied().collect();
+                    let agents = alike
+                        .iter()
+                        .flat_map(|(_, agents)| *agents)
+                        .copied()
+                        .collect();
                     list.serialize_element(&FlipJson {
                         url: &String::from_utf8_lossy(&url),
                         agents,

@@ -1,10 +1,7 @@
 //! The real URLs that flip, ranked by the rule that flips them.
 
-use std::collections::HashMap;
-use std::convert::Infallible;
-
 use super::review::{Quote, why};
-use crate::analysis::diff::UrlScan;
+use crate::analysis::diff::{RuleFlips, UrlScan};
 use crate::analysis::logs::{LogFlip, LogFlips};
 use crate::cli::render::layout::{count, number, some_of};
 use crate::model::robots::Verdict;
@@ -28,51 +25,25 @@ pub struct Traffic {
 impl Traffic {
     /// Reads the lists to their end.
     pub fn of_urls(scan: &UrlScan, quote: Quote, shows_all: bool) -> Self {
-        let (mut by_rule, mut turn) = (HashMap::new(), 0_usize);
-        let Ok(()) = scan.run(|flipped| {
-            turn += 1;
-            for flip in flipped.flips {
-                let (verdict, line) = (
-                    Verdict::of(flip.new),
-                    flip.new.or(flip.old).map(|rule| rule.line),
-                );
-                let fresh = || {
-                    (
-                        0,
-                        RankedRule {
-                            urls: 0,
-                            verdict,
-                            why: why(flip.old, flip.new, quote),
-                            examples: Vec::new(),
-                        },
-                    )
-                };
-                let (counted, rule) = by_rule
-                    .entry((verdict, flip.new.is_none(), line))
-                    .or_insert_with(fresh);
-                if std::mem::replace(counted, turn) != turn {
-                    rule.urls += 1;
-                    if shows_all || rule.examples.len() < EXAMPLES {
-                        rule.examples
-                            .push(quote(&String::from_utf8_lossy(&flipped.url.shown.concat())));
-                    }
-                }
-            }
-            Ok::<_, Infallible>(())
-        });
-        let mut ranked: Vec<_> = by_rule.into_iter().collect();
-        ranked.sort_by_key(|(key, (_, rule))| (std::cmp::Reverse(rule.urls), *key));
+        let worded = |RuleFlips {
+                          flip,
+                          urls,
+                          examples,
+                      }| RankedRule {
+            urls,
+            verdict: flip.cause().verdict,
+            why: why(flip.old, flip.new, quote),
+            examples: examples.iter().map(|url| quote(url)).collect(),
+        };
+        let rules = scan.by_rule(if shows_all { usize::MAX } else { EXAMPLES });
         let total = scan.count();
         let headline = format!(
             "{} of {} would get another verdict",
             number(total.flipped),
             count(total.checked, "URL")
         );
-        let mut traffic = Self::ranked(
-            headline,
-            ranked.into_iter().map(|(_, (_, rule))| rule).collect(),
-            shows_all,
-        );
+        let mut traffic =
+            Self::ranked(headline, rules.into_iter().map(worded).collect(), shows_all);
         let (urls, origins) = (
             total.left_out.iter().map(|(_, urls)| urls).sum(),
             total

@@ -77,9 +77,11 @@ pub fn write(out: &mut impl Write, theme: Theme, audit: &Audit, shows_all: bool)
 }
 
 fn crawler_rows(theme: Theme, audit: &CrawlerAudit, shows_all: bool) -> Vec<Vec<Cell>> {
-    let promise = match audit.crawler.known().map(|known| known.obeys) {
-        Some(Obeys::No | Obeys::Partly) => "; never promised to obey",
-        Some(Obeys::Unknown) if audit.disallowed > 0 => "; not known to obey",
+    let promise = match audit.crawler.known() {
+        Some(known) if known.may_ignore_robots() => "; never promised to obey",
+        Some(known) if known.obeys == Obeys::Unknown && audit.disallowed > 0 => {
+            "; not known to obey"
+        }
         _ => "",
     };
     let fetches = some_of(
@@ -197,6 +199,10 @@ pub fn conclusion(facts: &mut Facts<impl Write>, audit: &Audit) -> io::Result<()
             (undetermined, "too much of the log is unreadable".to_owned())
         }
         AuditResult::AllAssumed => (undetermined, format!("{requests} as {names}, all assumed")),
+        AuditResult::Obeyed if all().next().is_none() => (
+            ("OBEYED", theme.good()),
+            "no crawler that was asked about made any request".to_owned(),
+        ),
         AuditResult::Obeyed => (
             ("OBEYED", theme.good()),
             "no crawler that is held to the rules made a disallowed request".to_owned(),

@@ -171,9 +171,9 @@ fn conclusion(facts: &mut Facts<impl Write>, audit: &PageAudit) -> io::Result<()
         PageResult::PageUnknown(shortfall) => {
             (("UNDETERMINED", theme.caution()), shortfall.advised())
         }
-        PageResult::Garbled(directive) => (
+        PageResult::Garbled(written) => (
             ("UNDETERMINED", theme.caution()),
-            format!("the crawler may or may not read {}", describe(directive)),
+            format!("{written} may or may not forbid indexing"),
         ),
         PageResult::Indexable => {
             let moved = (last > 0).then(|| format!(", after {}", count(last, "redirect")));

@@ -11,7 +11,7 @@ use crate::analysis::report::{Event, OriginState, Report, Urgency, VersionChange
 use crate::cli::render::diff::review::{Block, Review};
 use crate::cli::render::layout::{Cell, count, grouped, some_of, table, time};
 use crate::cli::render::theme::Theme;
-use crate::io::store::{Channel, Status};
+use crate::io::store::{Channel, Status, bare_cause};
 use crate::model::robots::Verdict;
 use crate::model::witness::Proof;
 
@@ -43,8 +43,9 @@ pub fn of(report: &Report, channel: Channel) -> Vec<Alert<'_>> {
     // The cause and the minute of one outage may differ between a site's origins, and so may line numbers.
     let alike = grouped(worded, |(row, event, (kind, message))| {
         let gist = match event {
-            Event::Changed(_) | Event::Closed => message.split(" (line ").next().map(str::to_owned),
-            _ => None,
+            Event::Changed(change) => clauses(change, Lines::LeftOut),
+            Event::Closed => vec![message.clone()],
+            _ => Vec::new(),
         };
         (
             &*row.domain,
@@ -100,11 +101,7 @@ fn wording(row: &OriginState, event: Event) -> (&'static str, String) {
             let cause = cause(row).unwrap_or_default();
             (
                 "outage",
-                format!(
-                    "{} since {since}; {}",
-                    cause.split("; ").next().unwrap_or_default(),
-                    in_effect(row)
-                ),
+                format!("{} since {since}; {}", bare_cause(&cause), in_effect(row)),
             )
         }
         Event::Changed(change) => (
@@ -134,8 +131,7 @@ fn wording(row: &OriginState, event: Event) -> (&'static str, String) {
             let what = previous
                 .error
                 .as_deref()
-                .and_then(|error| error.split("; ").next())
-                .unwrap_or("it was unreadable");
+                .map_or("it was unreadable", bare_cause);
             (
                 "recovery",
                 format!(
@@ -147,13 +143,28 @@ fn wording(row: &OriginState, event: Event) -> (&'static str, String) {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lines {
+    Cited,
+    LeftOut,
+}
+
 /// What a change did, in a few clauses.
 pub(super) fn summary(change: &VersionChange) -> Vec<String> {
+    clauses(change, Lines::Cited)
+}
+
+fn clauses(change: &VersionChange, lines: Lines) -> Vec<String> {
     let Some((_, diff)) = &change.access else {
         return Vec::new();
     };
     let review = Review::new(diff, str::to_owned, false);
-    let mut clauses: Vec<_> = review.blocks.iter().take(2).map(clause).collect();
+    let mut clauses: Vec<_> = review
+        .blocks
+        .iter()
+        .take(2)
+        .map(|block| clause(block, lines))
+        .collect();
     clauses.extend((review.blocks.len() > 2).then(|| "other crawlers have changes too".to_owned()));
     clauses.extend(
         (review.proof == Proof::Undecided)
@@ -182,8 +193,9 @@ pub(super) fn summary(change: &VersionChange) -> Vec<String> {
     clauses
 }
 
-fn clause(block: &Block) -> String {
+fn clause(block: &Block, lines: Lines) -> String {
     match (block.reach, &block.cause, block.changes.first()) {
+        (_, Some(_), _) if lines == Lines::LeftOut => format!("{} {}", block.names, block.what),
         (_, Some(cause), _) => format!("{} {} ({cause})", block.names, block.what),
         (Reach::SomePaths, _, Some(first)) => {
             let is = if block.are_several { "are" } else { "is" };

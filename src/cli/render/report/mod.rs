@@ -12,6 +12,7 @@ use crate::analysis::access::SiteAccess;
 use crate::analysis::report::{InEffect, OriginState, Report, Stage, Standing};
 use crate::io::http::Failure;
 use crate::io::source::NoRules;
+use crate::io::store::{Status, Version};
 
 /// All that there is to show.
 pub struct ReportView<'a> {
@@ -19,6 +20,25 @@ pub struct ReportView<'a> {
     /// Those of the report that are not hidden.
     pub rows: Vec<&'a OriginState>,
     pub alerts: Vec<alerts::Alert<'a>>,
+}
+
+/// How a status should look.
+enum Tone {
+    Good,
+    Plain,
+    Caution,
+    Bad,
+}
+
+impl Tone {
+    fn of(version: &Version) -> Self {
+        match version.status {
+            Status::NotFetched => Self::Bad,
+            _ if !version.good => Self::Caution,
+            Status::Fetched => Self::Good,
+            Status::NotFound => Self::Plain,
+        }
+    }
 }
 
 /// Why an origin has no rules.

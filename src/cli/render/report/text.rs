@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use owo_colors::Style;
 
+use super::Tone;
 use super::{ReportView, access_word, ai_share, cause, in_effect};
 use crate::analysis::access::SiteAccess;
 use crate::cli::render::diff::{self, review::Review};
@@ -15,11 +16,11 @@ use crate::cli::render::theme::Theme;
 use crate::io::store::{Status, Version};
 
 pub fn status_cell(theme: Theme, version: &Version) -> Cell {
-    let style = match version.status {
-        Status::NotFetched => theme.bad(),
-        Status::Fetched if version.good => theme.good(),
-        _ if version.good => Style::new(),
-        _ => theme.caution(),
+    let style = match Tone::of(version) {
+        Tone::Good => theme.good(),
+        Tone::Plain => Style::new(),
+        Tone::Caution => theme.caution(),
+        Tone::Bad => theme.bad(),
     };
     Cell::new(version.status.as_str(), style)
 }
@@ -148,15 +149,12 @@ pub fn write(
     )?;
     let with =
         |test: fn(&OriginState) -> bool| number(report.rows.iter().filter(|row| test(row)).count());
-    let (changed, down) = (
-        with(|row| !row.changes.is_empty()),
-        with(|row| row.version.status == Status::NotFetched),
-    );
+    let (changed, down) = (with(OriginState::has_changed), with(OriginState::is_down));
     let current = with(|row| row.in_effect.stage == Stage::Current);
     let closed = report
         .rows
         .iter()
-        .filter(|row| !row.standing.closed_to().is_empty())
+        .filter(|row| row.is_closed())
         .map(|row| &row.origin);
     facts.list(
         "closed",

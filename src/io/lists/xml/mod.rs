@@ -35,7 +35,7 @@ impl LeftOut {
     }
 }
 
-/// Pages go to the feed, and the sitemaps that an index names go to `children`.
+/// Pages go to the sink, and the sitemaps that an index names go to `children`.
 pub fn read(
     reader: LimitedReader<impl Read>,
     list: List,

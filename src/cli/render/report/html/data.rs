@@ -11,14 +11,12 @@ use sha2::{Digest, Sha256};
 
 use super::super::{alerts, in_effect};
 use crate::analysis::lint::{Findings, Severity};
-use crate::analysis::report::{OriginState, VersionChange};
+use crate::analysis::report::{OriginState, RecentVersions, VersionChange, VersionReview};
 use crate::cli::render::advice::Advice;
-use crate::io::store::{RECENT, Store, Version, VersionQuery};
+use crate::io::store::{Store, Version};
 use crate::model::robots::Dialect;
 
-/// The versions of one origin that the page holds, besides the last good one.
-const MOST_VERSIONS: usize = 100;
-/// The findings of one version that it holds, errors first.
+/// The findings of one version that the page holds, errors first.
 const MOST_FINDINGS: usize = 20_000;
 
 #[derive(Serialize)]
@@ -71,71 +69,40 @@ impl<'a> Writer<'a> {
     }
 
     pub fn origin(&mut self, out: &mut impl Write, index: usize, row: &OriginState) -> Result<()> {
-        let (origin, latest) = (&row.origin, row.version.number);
-        let mut versions = self.store.versions_since(origin, self.now - RECENT)?;
-        versions.retain(|version| version.number < latest);
-        versions.push(row.version.clone());
-        let older = versions
-            .drain(..versions.len().saturating_sub(MOST_VERSIONS))
-            .count();
-        let last_good = self
-            .store
-            .version(origin, VersionQuery::GoodBefore(latest + 1))?;
-        let last_good_number = last_good.as_ref().map(|good| good.number);
-        versions.splice(
-            0..0,
-            last_good.filter(|good| good.number < versions[0].number),
-        );
-
+        let RecentVersions {
+            versions,
+            older,
+            last_good,
+        } = row.recent_versions(self.store, self.now)?;
         let mut data = OriginData {
-            url: origin.robots_url().as_str(),
+            url: row.origin.robots_url().as_str(),
             in_effect: in_effect(row),
             versions: Vec::new(),
             older,
         };
-        for version in versions.into_iter().rev() {
-            let retrieval = self.store.retrieval(origin, &version)?;
-            let body = retrieval
-                .contents()
-                .map(|contents| self.once(out, &BASE64_STANDARD.encode(contents.robots.bytes())));
-            // On an intricate file, each of these two searches can take half a second.
-            let dialect = self.dialect;
-            let (changes, findings) = std::thread::scope(|scope| {
-                let linting =
-                    scope.spawn(|| json(&findings_data(&Findings::of(&retrieval, dialect))));
-                (
-                    self.changes(row, version.number),
-                    linting.join().expect("linting ends"),
-                )
-            });
-            data.versions.push(VersionData {
-                is_last_good: Some(version.number) == last_good_number,
-                cause: retrieval.explanation().map(|why| why.advised()),
-                changes: changes?,
-                body: body.transpose()?,
-                findings: self.once(out, &findings?)?,
-                version: version.as_of(self.now),
-            });
+        for version in versions {
+            let (store, dialect) = (self.store, self.dialect);
+            let write = |VersionReview {
+                             retrieval,
+                             findings,
+                             change,
+                         }: VersionReview| {
+                let body = retrieval.contents().map(|contents| {
+                    self.once(out, &BASE64_STANDARD.encode(contents.robots.bytes()))
+                });
+                anyhow::Ok(VersionData {
+                    is_last_good: Some(version.number) == last_good,
+                    cause: retrieval.explanation().map(|why| why.advised()),
+                    changes: change.map(sentences).unwrap_or_default(),
+                    body: body.transpose()?,
+                    findings: self.once(out, &json(&findings_data(&findings))?)?,
+                    version: version.clone().as_of(self.now),
+                })
+            };
+            data.versions
+                .push(row.review(store, &version, dialect, write)??);
         }
         element(out, &format!("origin-{index}"), &json(&data)?)
-    }
-
-    /// What a version changed, in sentences.
-    fn changes(&self, row: &OriginState, number: u32) -> Result<Vec<String>> {
-        let sentences = |change: &VersionChange| match &change.access {
-            _ if change.matters() => alerts::summary(change),
-            Some((baseline, _)) => vec![format!("The same rules as version {baseline}")],
-            None => Vec::new(),
-        };
-        if let Some(untold) = row
-            .changes
-            .iter()
-            .find(|change| change.version.number == number)
-        {
-            return Ok(sentences(untold));
-        }
-        let change = VersionChange::new(self.store, &row.origin, number, self.dialect)?;
-        Ok(change.iter().flat_map(sentences).collect())
     }
 
     /// Writes an element unless an equal one is there, and returns its id.
@@ -150,6 +117,14 @@ impl<'a> Writer<'a> {
             element(out, &id, text)?;
         }
         Ok(id)
+    }
+}
+
+fn sentences(change: &VersionChange) -> Vec<String> {
+    match &change.access {
+        _ if change.matters() => alerts::summary(change),
+        Some((baseline, _)) => vec![format!("The same rules as version {baseline}")],
+        None => Vec::new(),
     }
 }
 

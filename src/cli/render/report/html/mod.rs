@@ -11,12 +11,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::{ReportView, access_word, ai_share, cause};
+use super::{ReportView, Tone, access_word, ai_share, cause};
 use crate::analysis::access::SiteAccess;
 use crate::analysis::report::OriginState;
 use crate::cli::render::escape::Safe;
 use crate::cli::render::layout::{count, number, time};
-use crate::io::store::{Status, Store};
+use crate::io::store::Store;
 use crate::model::robots::Dialect;
 
 const STYLE: &str = include_str!("report.css");
@@ -44,18 +44,10 @@ impl Page<'_> {
         let with =
             |test: fn(&OriginState) -> bool| self.view.rows.iter().filter(|row| test(row)).count();
         [
-            (
-                with(|row| !row.standing.closed_to().is_empty()),
-                "closed to search",
-                "bad",
-            ),
-            (
-                with(|row| row.version.status == Status::NotFetched),
-                "not fetched",
-                "bad",
-            ),
+            (with(OriginState::is_closed), "closed to search", "bad"),
+            (with(OriginState::is_down), "not fetched", "bad"),
             (with(|row| row.lints.errors > 0), "with errors", "bad"),
-            (with(|row| !row.changes.is_empty()), "changed", "warn"),
+            (with(OriginState::has_changed), "changed", "warn"),
         ]
     }
 
@@ -74,11 +66,11 @@ impl Page<'_> {
     }
 
     fn status_tone(&self, row: &OriginState) -> &'static str {
-        match row.version.status {
-            Status::NotFetched => "bad",
-            _ if !row.version.good => "warn",
-            Status::Fetched => "good",
-            Status::NotFound => "plain",
+        match Tone::of(&row.version) {
+            Tone::Good => "good",
+            Tone::Plain => "plain",
+            Tone::Caution => "warn",
+            Tone::Bad => "bad",
         }
     }
 

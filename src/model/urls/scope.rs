@@ -44,15 +44,19 @@ impl Scope {
 
     /// The scope of a URL's host as it is written. Any name but `localhost` counts as public.
     pub fn of_host(url: &Url) -> Self {
-        match url.host() {
-            Some(Host::Ipv4(address)) => Self::of(address.into()),
-            Some(Host::Ipv6(address)) => Self::of(address.into()),
-            Some(Host::Domain(name))
-                if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
+        url.host().map_or(Self::Public, |host| Self::of_name(&host))
+    }
+
+    pub(super) fn of_name(host: &Host<impl AsRef<str>>) -> Self {
+        match *host {
+            Host::Ipv4(address) => Self::of(address.into()),
+            Host::Ipv6(address) => Self::of(address.into()),
+            Host::Domain(ref name)
+                if name.as_ref().trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
             {
                 Self::Loopback
             }
-            _ => Self::Public,
+            Host::Domain(_) => Self::Public,
         }
     }
 }
