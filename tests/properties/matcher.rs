@@ -73,7 +73,6 @@ fn the_index_agrees_with_the_scan() {
         "ab",
     ];
     let mut rng = Rng::with_seed(4);
-    // The last file has enough keys to need a trie instead of the automaton.
     for (size, pieces) in std::iter::repeat_n((60, 5), 300).chain([(9000, 12)]) {
         let rules: Vec<_> = (0..rng.usize(size / 2..size))
             .map(|_| rule(&mut rng, &PIECES, pieces))
@@ -99,6 +98,33 @@ fn the_index_agrees_with_the_scan() {
                     "{rules:?} {path:?}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn wildcards_that_crowd_under_a_prefix_are_found_only_through_it() {
+    const PREFIXES: [&str; 3] = ["/a/", "/a/b", "/bb"];
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..300 {
+        let mut under_prefix = |pieces: &[&str], most| {
+            PREFIXES[rng.usize(..3)].to_owned() + &text(&mut rng, pieces, most)
+        };
+        let rules = Vec::from_iter((0..25).map(|n| {
+            format!(
+                "{}: {}",
+                ["Allow", "Disallow"][n % 2],
+                under_prefix(&["a", "b", "*", "*c"], 4)
+            )
+        }));
+        let set = rules_of(&Crawler::named("*", None), &Robots::new(file(&rules)));
+        for _ in 0..60 {
+            let path = under_prefix(&["a", "b", "c"], 8);
+            assert_eq!(
+                set.decide(&path).map(|rule| rule.line),
+                naive_line(&rules, &path),
+                "{rules:?} {path}"
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ mod wildcards;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::trie::Trie;
 use self::wildcards::WildcardIndex;
@@ -18,11 +18,16 @@ use super::rule::Entry;
 /// Up to this many wildcard rules under one prefix are simply tried in turn.
 const CROWD: usize = 3;
 
+/// What a path that has some prefix may match.
 #[derive(Clone, Copy, Debug)]
-struct Candidate {
-    rank: u32,
-    /// Whether having the prefix is all that the pattern asks.
-    is_certain: bool,
+enum Candidate {
+    Entry {
+        rank: u32,
+        /// Whether having the prefix is all that the pattern asks.
+        is_certain: bool,
+    },
+    /// Some of the wildcard rules that are found by a literal.
+    Crowd,
 }
 
 #[derive(Debug)]
@@ -30,6 +35,8 @@ pub struct Index {
     by_prefix: Trie<Candidate>,
     /// Wildcard rules whose prefix says too little.
     by_literal: Option<WildcardIndex>,
+    /// Whether any path may match one of those. Otherwise it must have the prefix of a crowd.
+    is_open_to_all: bool,
 }
 
 impl Index {
@@ -45,10 +52,21 @@ impl Index {
         });
         let rooted = rooted.into_iter().map(|(rank, pattern)| {
             let is_certain = !pattern.is_anchored() && !pattern.has_later_literal();
-            (pattern.prefix(), Candidate { rank, is_certain })
+            (pattern.prefix(), Candidate::Entry { rank, is_certain })
         });
+        let prefixes: FxHashSet<_> = wildcards
+            .iter()
+            .map(|(_, pattern)| pattern.prefix())
+            .collect();
+        let is_open_to_all = prefixes.iter().any(|prefix| prefix.len() <= 1);
+        // A crowd comes first under its prefix, as an entry that settles ends the list.
+        let gates = prefixes
+            .into_iter()
+            .filter(|_| !is_open_to_all)
+            .map(|prefix| (prefix, Candidate::Crowd));
         Self {
-            by_prefix: Trie::new(rooted.collect()),
+            is_open_to_all,
+            by_prefix: Trie::new(gates.chain(rooted).collect()),
             by_literal: (!wildcards.is_empty()).then(|| WildcardIndex::new(&wildcards)),
         }
     }
@@ -64,24 +82,26 @@ impl Index {
         let haystack = Haystack::new(path);
         let mut best = u32::MAX;
         // Returns whether the rest of an ascending list can be skipped.
-        let mut settles = |Candidate { rank, is_certain }| {
+        let mut settles = |rank: u32, is_certain: bool| {
             let wins = rank < best
                 && eligible(rank as usize)
                 && (is_certain || entries[rank as usize].pattern.matches_in(&haystack));
             best = if wins { rank } else { best };
             rank >= best
         };
+        let mut is_in_crowd = self.is_open_to_all;
         self.by_prefix.walk(path, |candidates| {
-            _ = candidates.iter().any(|&candidate| settles(candidate))
+            for &candidate in candidates {
+                match candidate {
+                    Candidate::Entry { rank, is_certain } if settles(rank, is_certain) => break,
+                    Candidate::Entry { .. } => {}
+                    Candidate::Crowd => is_in_crowd = true,
+                }
+            }
         });
-        if let Some(by_literal) = &self.by_literal {
+        if is_in_crowd && let Some(by_literal) = &self.by_literal {
             by_literal.walk(path, |ranks| {
-                _ = ranks.iter().any(|&rank| {
-                    settles(Candidate {
-                        rank,
-                        is_certain: false,
-                    })
-                })
+                _ = ranks.iter().any(|&rank| settles(rank, false))
             });
         }
         (best != u32::MAX).then_some(best as usize)
