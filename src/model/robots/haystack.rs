@@ -10,8 +10,8 @@ use memchr::{memchr_iter, memmem};
 
 /// Searches after which the table pays for itself.
 const SEARCHES_BEFORE_TABLE: u32 = 100;
-/// Below this length, setting up `memmem` costs more than it saves.
-const SHORT: usize = 128;
+/// With fewer places than this for a needle to start, setting up `memmem` costs more than it saves.
+const FEW_STARTS: usize = 128;
 /// Words of positions tested together.
 const WORDS: usize = 16;
 const BLOCK_BYTES: usize = WORDS * 8;
@@ -43,8 +43,9 @@ impl<'a> Haystack<'a> {
             .checked_sub(needle.len())
             .filter(|&last| last >= from)?;
         let rest = &self.bytes[from..];
-        let found = if rest.len() < SHORT {
-            memchr_iter(needle[0], rest).find(|&at| rest[at..].starts_with(needle))
+        let found = if last_start - from < FEW_STARTS {
+            memchr_iter(needle[0], &self.bytes[from..=last_start])
+                .find(|&at| rest[at..].starts_with(needle))
         } else if self.searches.get() < SEARCHES_BEFORE_TABLE {
             self.searches.set(self.searches.get() + 1);
             memmem::find(rest, needle)

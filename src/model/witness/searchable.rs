@@ -15,6 +15,8 @@ struct ByPrefix {
 
 pub struct SearchableRules {
     rules: RuleSet,
+    /// The steps that a lookup may take for each byte of a path.
+    byte_cost: usize,
     by_prefix: [OnceCell<ByPrefix>; 2],
 }
 
@@ -29,10 +31,7 @@ impl SearchableRules {
         budget.spend(100 + selection.map_or(0, |selection| 10 * selection.rule_count()))?;
         let rules = RuleSet::of(selection, dialect);
         budget.spend(rules.index_cost())?;
-        Ok(Self {
-            rules,
-            by_prefix: Default::default(),
-        })
+        Ok(Self::of_set(rules))
     }
 
     /// Rules that stand in no file yet.
@@ -43,10 +42,21 @@ impl SearchableRules {
     ) -> Result<Self, Exhausted> {
         let rules = RuleSet::of_rules(rules, dialect);
         budget.spend(100 + 30 * rules.entries().len() + rules.index_cost())?;
-        Ok(Self {
+        Ok(Self::of_set(rules))
+    }
+
+    fn of_set(rules: RuleSet) -> Self {
+        // Where literals look alike, any byte may start a walk that is as deep as they are many.
+        let wildcards = rules
+            .entries()
+            .iter()
+            .filter(|entry| entry.pattern.has_later_literal())
+            .count();
+        Self {
+            byte_cost: 2 + (1 + wildcards / 64).ilog2() as usize,
             rules,
             by_prefix: Default::default(),
-        })
+        }
     }
 
     pub fn rules(&self) -> &RuleSet {
@@ -64,7 +74,7 @@ impl SearchableRules {
         eligible: impl Fn(usize) -> bool,
         budget: &mut Budget,
     ) -> Result<Option<usize>, Exhausted> {
-        budget.spend(10 + 2 * path.len())?;
+        budget.spend(10 + self.byte_cost * path.len())?;
         let mut spent = Ok(());
         let winner = self.rules.rank_among(path, |rank| {
             let is_eligible = spent.is_ok() && eligible(rank);
