@@ -1,5 +1,7 @@
 //! The directives of a robots meta tag or an X-Robots-Tag header. One parser reads both.
 
+use std::cell::LazyCell;
+
 use jiff::Timestamp;
 use jiff::tz::Offset;
 use serde::Serialize;
@@ -120,7 +122,7 @@ pub fn garbled_noindex(
     text: &str,
     source: Carrier,
     addressee: &str,
-    written: impl Fn() -> String,
+    written: impl FnOnce() -> String,
     mut found: impl FnMut(PageDirective),
 ) {
     let is_joint = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | ':');
@@ -130,7 +132,7 @@ pub fn garbled_noindex(
         .split(is_joint)
         .flat_map(|word| word.split_inclusive(':'))
         .filter(|word| !word.is_empty());
-    let mut unknown = Vec::new();
+    let (written, mut unknown) = (LazyCell::new(written), Vec::new());
     while let Some(written_word) = words.next() {
         let word = written_word.trim_end_matches(':');
         if let Some(name) = known(PLAIN, word) {
@@ -145,7 +147,7 @@ pub fn garbled_noindex(
                     value: None,
                     source,
                     addressee,
-                    garbled: Some(written()),
+                    garbled: Some(String::clone(&written)),
                 });
             }
             unknown.clear();

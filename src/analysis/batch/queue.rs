@@ -1,7 +1,6 @@
 //! The jobs between the reader and the output, no more of them than memory allows.
 
 use std::collections::{BTreeMap, VecDeque};
-
 use std::sync::{Condvar, Mutex, MutexGuard};
 
 use std::time::Instant;

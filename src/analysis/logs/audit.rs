@@ -8,7 +8,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::CrawlerRanges;
-
 use super::scan::{Tally, TimeSpan};
 use super::{LineCounts, LogError, LogSet, Timeline};
 use crate::io::logs::{AddressRanges, LogRequest};

@@ -176,6 +176,7 @@ impl LogSet {
         self.hosts
             .extend(origins.iter().map(|origin| origin.host().to_owned()));
     }
+
     /// `start` makes a tally for a crawler. `rows` gets the tallies' rows, in the order of the logs.
     pub(super) fn scan<T: Tally>(
         &self,

@@ -20,6 +20,7 @@ impl Cells {
             is_for_terminal: std::io::IsTerminal::is_terminal(&std::io::stdout()),
         }
     }
+
     /// Writes one cell from its pieces. Most cells need no more than the copy.
     #[inline]
     pub fn write(self, out: &mut Vec<u8>, pieces: &[&[u8]]) {

@@ -6,7 +6,6 @@ mod declared;
 mod detect;
 mod limited;
 mod locate;
-
 mod plain;
 mod problem;
 mod quotes;

@@ -6,13 +6,14 @@
 mod blocks;
 mod clock;
 mod json;
+mod layouts;
 mod ranges;
 mod request;
 mod text;
 mod w3c;
 
 pub use blocks::{Block, Blocks};
-pub use json::{Field, JsonLayouts};
+pub use layouts::{Field, JsonLayouts};
 pub use ranges::{AddressRanges, RangesError};
 pub use request::{Escapes, LogRequest};
 

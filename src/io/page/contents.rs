@@ -72,6 +72,7 @@ impl PageContents {
             .filter(|directive| directive.addresses(crawler) && directive.forbids_indexing(now))
             .min_by_key(|directive| directive.garbled.is_some())
     }
+
     pub(super) fn read(&mut self, url: &Url, response: FinalResponse) -> Result<(), Shortfall> {
         self.content_usage = Some(Vec::from_iter(response.header("content-usage")).join(", "))
             .filter(|value| !value.is_empty());

@@ -12,7 +12,6 @@ use super::contents::Collector;
 use super::{Shortfall, css};
 use crate::io::http::Failure;
 use crate::io::input::{self, Peeked};
-
 use crate::model::limits;
 
 pub(super) fn read(

@@ -63,6 +63,7 @@ impl Store {
         };
         write().map_err(|cause| StoreError::new(&self.path, cause))
     }
+
     fn read<T>(
         &self,
         query: impl FnOnce(&Connection) -> Result<T, Cause>,

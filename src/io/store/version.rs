@@ -77,6 +77,7 @@ impl Version {
             ..self
         }
     }
+
     /// The columns that [`Version::from_row`] reads.
     pub(super) const COLUMNS: &str = "number, first_seen, last_seen, status, http_status, \
          coalesce((SELECT length(bytes) FROM bodies WHERE id = body), 0), good, error";

@@ -7,10 +7,9 @@ use owo_colors::Style;
 use super::Tone;
 use super::{ReportView, access_word, ai_share, cause, in_effect};
 use crate::analysis::access::SiteAccess;
+use crate::analysis::report::{OriginState, Stage, VersionChange};
 use crate::cli::render::diff::{self, review::Review};
 use crate::cli::render::layout::time;
-
-use crate::analysis::report::{OriginState, Stage, VersionChange};
 use crate::cli::render::layout::{self, Cell, Facts, count, headings, number, some_of, table};
 use crate::cli::render::theme::Theme;
 use crate::io::store::{Status, Version};
