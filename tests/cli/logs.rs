@@ -401,3 +401,11 @@ fn a_line_just_past_the_limit_is_unreadable_wherever_it_falls() {
         .collect::<String>();
     assert_eq!(logs(log, &["--json"]).json()["unreadable"], 4);
 }
+
+#[test]
+fn a_named_field_may_lie_under_a_key_that_nginx_uses_for_the_path() {
+    let log = r#"{"request_uri":"/a","request":{"ua":"GPTBot/1.0"}}"#;
+    logs(log, &["--field", "agent=request.ua"])
+        .exits(1)
+        .prints("GPTBot");
+}

@@ -68,19 +68,20 @@ impl JsonLayouts {
     /// The names that the user gives replace those of every layout.
     pub fn new(own_names: &[(Field, String)]) -> Self {
         Self(LAYOUTS.map(|names| {
-            let mut keys = Keys::default();
+            let (mut keys, mut fallbacks) = (Keys::default(), Vec::new());
             for ((field, _), name) in Field::ALL.into_iter().zip(names) {
                 let own = own_names.iter().rfind(|(named, _)| *named == field);
                 match (own, name.split_once('|')) {
                     (Some((_, own)), _) => keys.add(own.trim_end_matches("[0]"), field),
                     (None, Some((name, fallback))) => {
                         keys.add(name, field);
-                        keys.0
-                            .push((fallback.as_bytes().into(), Wanted::Fallback(field)));
+                        fallbacks.push((fallback.as_bytes().into(), Wanted::Fallback(field)));
                     }
                     (None, None) => keys.add(name, field),
                 }
             }
+            // These come last, so that they hide no key that the user gives.
+            keys.0.extend(fallbacks);
             keys
         }))
     }
