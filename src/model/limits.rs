@@ -25,7 +25,6 @@ pub const PAGE_TOKEN: usize = 32 * MIB;
 pub const PAGE_FACTS: usize = 16 * MIB;
 /// Elements of a sitemap that may nest. The parser keeps every open name.
 pub const XML_DEPTH: usize = 256;
-
 /// Rules of one file that are indexed for each crawler apart. Hundreds of crawlers can each have a
 /// group of their own and share a huge one too, so past this they share an index.
 pub const SEPARATE_RULES: usize = 100_000;

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard};
-
 use std::time::Instant;
 
 use super::worker::{Job, Worker};
@@ -53,7 +52,6 @@ impl Queue {
         Self {
             state: Mutex::default(),
             changed: Condvar::new(),
-
             usual_room: LOOK_AHEAD / crawlers,
             reserve: parallelism(),
         }
@@ -147,7 +145,7 @@ impl Queue {
     }
 
     /// For the caller: waits for the network, with every fetch that is known to be needed under way.
-    pub fn stall(&self, worker: &mut Worker, wait: impl FnOnce()) {
+    pub fn stall(&self, worker: &mut Worker, wait_for_file: impl FnOnce()) {
         let mut state = lock(&self.state);
         state.is_stalled = true;
         self.changed.notify_all();
@@ -155,7 +153,7 @@ impl Queue {
             state = self.begin(state, job, worker);
         }
         drop(state);
-        wait();
+        wait_for_file();
         lock(&self.state).is_stalled = false;
     }
 

@@ -20,7 +20,6 @@ pub(super) struct Job {
     /// Its place in the run, from 0.
     pub number: usize,
     pub chunk: Chunk,
-
     /// The chunk's share of the look-ahead.
     pub weight: usize,
     /// It is so far ahead of the output that it should only start its fetches.

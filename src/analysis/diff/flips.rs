@@ -10,7 +10,9 @@ use std::sync::mpsc::Receiver;
 use super::classes;
 use crate::io::lists::{Chunk, Item, List, ListContext, Problem};
 use crate::model::crawlers::Crawler;
-use crate::model::robots::{CrawlerRules, KnownRanks, Robots, Rule, Ruling, SharedSets, Verdict};
+use crate::model::robots::{
+    CrawlerRules, Dialect, KnownRanks, Robots, Rule, Ruling, SharedSets, Verdict,
+};
 use crate::model::urls::{Locator, Origin, ResolvedUrl, Resolver, Target, UrlError};
 
 /// What came of the lists.
@@ -180,9 +182,10 @@ impl<'a> UrlScan<'a> {
                         self.checked.update(|checked| checked + 1);
                         flips.clear();
                         known.iter_mut().for_each(KnownRanks::forget);
+                        let paths = Dialect::ALL.map(|dialect| url.path_in(dialect));
                         rulings.clear();
                         rulings.extend(self.rules.iter().map(|(side, rules)| {
-                            rules.shared_ruling(&url.path_in(rules.dialect()), &mut known[*side])
+                            rules.shared_ruling(&paths[rules.dialect() as usize], &mut known[*side])
                         }));
                         flips.extend(self.classes.iter().filter_map(|(places, agents)| {
                             Some((

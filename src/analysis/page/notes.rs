@@ -7,7 +7,6 @@ use crate::model::robots::Verdict;
 
 const NO_CONTENT: &str = "It answers 204, with nothing to index.";
 const NOT_HTML: &str = "It is not served as HTML, so only its headers count.";
-
 const BAD_DATE: &str = "The date of unavailable_after is in no standard form, so it is ignored; \
                         write it like 2030-06-25.";
 

@@ -164,15 +164,13 @@ fn read_tag(tag: &Element, found: &mut Collector) {
                 ("meta", _, Some(value)) if has_word("http-equiv", "refresh") => {
                     found.refresh(&value)
                 }
-                ("meta", _, content) => {
+                ("meta", _, content) if let Some(name) = get("name") => {
                     let strays = tag
                         .attributes()
                         .iter()
                         .filter(|attribute| attribute.value().is_empty());
                     let strays = Vec::from_iter(strays.map(|attribute| attribute.name())).join(" ");
-                    if let Some(name) = get("name") {
-                        found.meta(&name, &content.unwrap_or_default(), &strays);
-                    }
+                    found.meta(&name, &content.unwrap_or_default(), &strays);
                 }
                 _ => {}
             }

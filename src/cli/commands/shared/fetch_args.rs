@@ -87,8 +87,13 @@ impl FetchArgs {
         let mut ca_pem = Vec::new();
         if let Some(path) = &self.cacert {
             let (file, limit) = (Input::new(path), limits::describe(limits::ROBOTS_KEPT));
-            ca_pem = input::read_within(file.open()?, limits::ROBOTS_KEPT)?
-    .with_context(|| format!("{file} is larger than the limit of {limit}; give --cacert only the certificates that you need"))?;
+            let too_large = || {
+                format!(
+                    "{file} is larger than the limit of {limit}; give --cacert only the certificates that you need"
+                )
+            };
+            ca_pem =
+                input::read_within(file.open()?, limits::ROBOTS_KEPT)?.with_context(too_large)?;
         }
         let user_agent = posing_as.as_ref().map(|crawler| {
             crawler.header().with_context(|| {

@@ -25,15 +25,11 @@ pub struct Traffic {
 impl Traffic {
     /// Reads the lists to their end.
     pub fn of_urls(scan: &UrlScan, quote: Quote, shows_all: bool) -> Self {
-        let worded = |RuleFlips {
-                          flip,
-                          urls,
-                          examples,
-                      }| RankedRule {
-            urls,
-            verdict: flip.cause().verdict,
-            why: why(flip.old, flip.new, quote),
-            examples: examples.iter().map(|url| quote(url)).collect(),
+        let worded = |rule: RuleFlips| RankedRule {
+            urls: rule.urls,
+            verdict: rule.flip.cause().verdict,
+            why: why(rule.flip.old, rule.flip.new, quote),
+            examples: rule.examples.iter().map(|url| quote(url)).collect(),
         };
         let rules = scan.by_rule(if shows_all { usize::MAX } else { EXAMPLES });
         let total = scan.count();

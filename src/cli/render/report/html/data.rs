@@ -82,20 +82,16 @@ impl<'a> Writer<'a> {
         };
         for version in versions {
             let (store, dialect) = (self.store, self.dialect);
-            let write = |VersionReview {
-                             retrieval,
-                             findings,
-                             change,
-                         }: VersionReview| {
-                let body = retrieval.contents().map(|contents| {
+            let write = |review: VersionReview| {
+                let body = review.retrieval.contents().map(|contents| {
                     self.once(out, &BASE64_STANDARD.encode(contents.robots.bytes()))
                 });
                 anyhow::Ok(VersionData {
                     is_last_good: Some(version.number) == last_good,
-                    cause: retrieval.explanation().map(|why| why.advised()),
-                    changes: change.map(sentences).unwrap_or_default(),
+                    cause: review.retrieval.explanation().map(|why| why.advised()),
+                    changes: review.change.map(sentences).unwrap_or_default(),
                     body: body.transpose()?,
-                    findings: self.once(out, &json(&findings_data(&findings))?)?,
+                    findings: self.once(out, &json(&findings_data(&review.findings))?)?,
                     version: version.clone().as_of(self.now),
                 })
             };
